@@ -1,0 +1,39 @@
+ACLOCAL_AMFLAGS = -I build-aux
+
+AM_CPPFLAGS = -D_GNU_SOURCE -DZEND_ENABLE_STATIC_TSRMLS_CACHE=1 -I$(srcdir) $(PHP_INCLUDES) $(LIBEVENT_CFLAGS)
+AM_CFLAGS = -std=gnu11 -Wall -Wextra -pthread -fvisibility=hidden -fno-plt $(CHECK_CFLAGS)
+AM_LIBTOOLFLAGS = --silent
+
+extension_LTLIBRARIES = voltaic.la
+voltaic_la_LDFLAGS = -module -avoid-version -shared
+voltaic_la_LIBADD = $(LIBEVENT_LIBS) -lm
+voltaic_la_SOURCES = ext/voltaic.c ext/voltaic.h ext/compat.h
+
+check_PROGRAMS =
+TESTS = $(check_PROGRAMS)
+EXTRA_DIST = stubs
+CLEANFILES = modules/voltaic.so
+
+# Each directory lists its own sources and C tests.
+include loop/sources.am
+include ext/engine/sources.am
+include ext/revolt/sources.am
+include ext/amp/sources.am
+include ext/pool/sources.am
+include ext/ipc/sources.am
+include ext/offload/sources.am
+include ext/shared/sources.am
+include ext/inspect/sources.am
+include bench/targets.am
+
+all-local: modules/voltaic.so
+
+# Renamed into place, so that a process that has the old file mapped is left alone.
+modules/voltaic.so: voltaic.la
+	$(AM_V_GEN)$(MKDIR_P) modules && cp .libs/voltaic.so $@.new && mv $@.new $@
+
+install-data-hook:
+	rm -f "$(DESTDIR)$(extensiondir)/voltaic.la"
+
+uninstall-local:
+	rm -f "$(DESTDIR)$(extensiondir)/voltaic.so"

@@ -1,0 +1,22 @@
+/* PHP's headers, and every difference between the versions that we support. */
+#ifndef VOLTAIC_COMPAT_H
+#define VOLTAIC_COMPAT_H
+
+#include <php.h>
+#include <zend_closures.h>
+#include <zend_enum.h>
+#include <zend_exceptions.h>
+#include <zend_fibers.h>
+#include <zend_interfaces.h>
+#include <zend_smart_str.h>
+
+#ifdef ZTS
+ZEND_TSRMLS_CACHE_EXTERN()
+#endif
+
+/* Handlers take the same parameters whether or not they read them. */
+#undef INTERNAL_FUNCTION_PARAMETERS
+#define INTERNAL_FUNCTION_PARAMETERS \
+    ZEND_ATTRIBUTE_UNUSED zend_execute_data *execute_data, ZEND_ATTRIBUTE_UNUSED zval *return_value
+
+#endif

@@ -1,6 +1,8 @@
 /* The module entry: it starts and stops the components. */
 #include "ext/voltaic.h"
 
+#include "ext/offload/offload.h"
+
 #include <ext/standard/info.h>
 
 #ifdef ZTS
@@ -11,6 +13,7 @@ static const vt_component nothing;
 
 static const vt_component *const components[] = {
     &nothing,
+    &vt_offload_component,
 };
 
 static size_t component_count; /* Stays 0 under voltaic.enabled=0. */

@@ -33,6 +33,11 @@ AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config is missing: install the
 PKG_CHECK_MODULES([LIBEVENT], [libevent_core >= 2.1], [],
   [AC_MSG_ERROR([libevent 2.1 or later is missing: install the package libevent-dev])])
 
+dnl Only the C tests use cmocka, so only `make check` fails without it.
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
+  [CMOCKA_LIBS=-lcmocka
+   AC_MSG_NOTICE([make check needs cmocka: install the package libcmocka-dev])])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [CHECK_CFLAGS="-Werror"])
 AC_ARG_WITH([sanitizer],

@@ -1,0 +1,74 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Voltaic\Tests\Support;
+
+use PHPUnit\Framework\Assert;
+
+/**
+ * php-fpm on a unix socket, with Php's default settings. One worker by default, so that consecutive requests
+ * share a process. Skips the test when this PHP has no php-fpm. End with stop(), which reports crashes.
+ */
+final class Fpm
+{
+    private readonly TemporaryDirectory $directory;
+    private readonly Process $master;
+    private readonly string $socket;
+
+    public function __construct(array $ini = [], int $workers = 1)
+    {
+        $prefix = dirname(PHP_BINARY, 2) . '/sbin/php-fpm';
+        $binaries = array_filter([$prefix . PHP_MAJOR_VERSION . '.' . PHP_MINOR_VERSION, $prefix], is_executable(...));
+        $binary = reset($binaries) ?: Assert::markTestSkipped('This PHP has no php-fpm');
+
+        $this->directory = new TemporaryDirectory();
+        $this->socket = "{$this->directory->path}/socket";
+        $config = $this->directory->write('fpm.conf', <<<INI
+            [global]
+            error_log = {$this->directory->path}/log
+            [test]
+            listen = $this->socket
+            pm = static
+            pm.max_children = $workers
+            clear_env = no
+            catch_workers_output = yes
+            decorate_workers_output = no
+            INI);
+        $options = ['--nodaemonize', '--force-stderr', '--allow-to-run-as-root', '--fpm-config', $config];
+        $command = [...Environment::wrapper(), $binary, ...$options, ...Php::options($ini + Php::defaultIni())];
+        $this->master = new Process($command, timeout: 60);
+        $this->master->waitUntil(fn (Process $master) => str_contains($master->stderr(), 'ready to handle'));
+    }
+
+    /** Runs code as a request and returns the body. Equal code is the same file, which opcache then reuses. */
+    public function code(string $code, array $query = []): string
+    {
+        $name = md5($code) . '.php';
+        $path = "{$this->directory->path}/$name";
+        return $this->file(is_file($path) ? $path : $this->directory->write($name, Php::source($code)), $query);
+    }
+
+    public function file(string $path, array $query = []): string
+    {
+        $client = new Process(['cgi-fcgi', '-bind', '-connect', $this->socket], [
+            'REQUEST_METHOD' => 'GET',
+            'SCRIPT_FILENAME' => $path,
+            'QUERY_STRING' => http_build_query($query),
+            'LD_PRELOAD' => null,
+        ]);
+        $response = $client->wait();
+        return explode("\r\n\r\n", $response->stdout, 2)[1]
+            ?? Assert::fail("No response from php-fpm: $response\n--- log\n" . $this->master->stderr());
+    }
+
+    /** Fails if a worker crashed or a memory checker reported. */
+    public function stop(): void
+    {
+        $this->code(''); // A lone worker takes this only after it has cleaned up the request before.
+        $log = $this->master->stderr();
+        $this->master->terminate();
+        $this->master->wait(SIGTERM);
+        Assert::assertStringNotContainsString('exited on signal', $log);
+    }
+}

@@ -1,0 +1,97 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Voltaic\Tests\Support;
+
+use PHPUnit\Framework\Assert;
+
+/** A running child. It and its own children are killed when the timeout passes. */
+final class Process
+{
+    private const MEMORY_REPORT = '/^==\d+==(?!WARNING: ASan)|Sanitizer:|: runtime error: |memory leaks? detected'
+        . '|Freeing 0x|zend_mm_heap corrupted|Assertion .* failed/m';
+
+    /** @var resource|null */
+    private $handle;
+    private readonly int $owner;
+
+    /**
+     * @param list<string> $command
+     * @param array<string, string|null> $env changes to this process's environment; null removes a variable
+     */
+    public function __construct(
+        array $command,
+        array $env = [],
+        private readonly float $timeout = 30,
+        private readonly TemporaryDirectory $directory = new TemporaryDirectory(),
+        string $stdin = '',
+    ) {
+        $this->owner = getmypid();
+        $this->handle = proc_open(
+            ['timeout', '--signal=KILL', (string) Environment::seconds($timeout), ...$command],
+            [
+                ['file', $directory->write('stdin', $stdin), 'r'],
+                ['file', "$directory->path/stdout", 'a'],
+                ['file', "$directory->path/stderr", 'a'],
+            ],
+            $pipes,
+            env_vars: array_filter($env + getenv(), is_string(...)),
+        );
+    }
+
+    /** What the child has printed so far. */
+    public function stdout(): string
+    {
+        return file_get_contents("{$this->directory->path}/stdout");
+    }
+
+    public function stderr(): string
+    {
+        return file_get_contents("{$this->directory->path}/stderr");
+    }
+
+    /** Polls until the condition holds; fails if the child ends first. */
+    public function waitUntil(\Closure $condition): void
+    {
+        while (!$condition($this)) {
+            if (!proc_get_status($this->handle)['running'] && !$condition($this)) {
+                Assert::fail("The child ended early:\n" . $this->stdout() . $this->stderr());
+            }
+            usleep(1000);
+        }
+    }
+
+    public function terminate(): void
+    {
+        proc_terminate($this->handle);
+    }
+
+    /** Fails on a timeout, on a memory checker's report, and on death by any signal but the expected one. */
+    public function wait(?int $expectedSignal = null): Result
+    {
+        while (($status = proc_get_status($this->handle))['running']) {
+            usleep(1000);
+        }
+        $this->handle = null;
+        $signal = $status['signaled'] ? $status['termsig'] : null;
+        $result = new Result($this->stdout(), $this->stderr(), $signal ? 128 + $signal : $status['exitcode']);
+        if ($signal !== null && $signal !== $expectedSignal) {
+            $cause = $signal === SIGKILL ? "was killed (its timeout is $this->timeout s)" : "died of signal $signal";
+            Assert::fail("The child $cause: $result");
+        }
+        if ($signal === null && preg_match(self::MEMORY_REPORT, $result->stderr)) {
+            Assert::fail("A memory checker reported on the child: $result");
+        }
+        return $result;
+    }
+
+    public function __destruct()
+    {
+        if ($this->handle && $this->owner === getmypid()) {
+            $status = proc_get_status($this->handle);
+            $status['running'] && posix_kill(-$status['pid'], SIGKILL);
+            proc_close($this->handle);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+/*
+ * The arena: one sparse, nameless memory file that a process and its workers all map. Every process maps it at an
+ * address of its own, so what lives in it refers to other things in it by offset. It is never unmapped.
+ *
+ * arena, heap, lock, participant, doorbell and object are plain C, and report failure through errno. Code in the
+ * extension starts from vt_ipc_open() in ipc.h.
+ */
+#ifndef VOLTAIC_IPC_ARENA_H
+#define VOLTAIC_IPC_ARENA_H
+
+#include <main/php_config.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef ZTS
+#define VT_THREAD_LOCAL _Thread_local
+#else
+#define VT_THREAD_LOCAL
+#endif
+
+#define VT_CACHE_LINE 64
+
+/* A place in the arena; 0 is none. */
+typedef uint64_t vt_offset;
+
+/* Where each layer keeps the offset of its own state. */
+typedef enum vt_root {
+    VT_ROOT_HEAP,
+    VT_ROOT_PARTICIPANTS,
+    VT_ROOT_OFFLOAD,
+    VT_ROOT_SHARED,
+    VT_ROOT_COUNT
+} vt_root;
+
+typedef struct vt_arena_mapping {
+    char *base; /* NULL until the arena is created or attached, and again in the child of a fork. */
+    size_t size;
+    int descriptor;
+    /*
+     * Never 0, and changes in the child of a fork, which forgets its parent's arena and may create its own. Whoever
+     * keeps an offset or a pointer across a call into PHP keeps this beside it, and once they differ drops it
+     * without freeing, releasing or unlocking anything.
+     */
+    uint32_t generation;
+} vt_arena_mapping;
+
+extern vt_arena_mapping vt_arena;
+
+static inline void *vt_at(vt_offset offset)
+{
+    return vt_arena.base + offset;
+}
+
+static inline vt_offset vt_offset_of(const void *pointer)
+{
+    return (vt_offset)((const char *)pointer - vt_arena.base);
+}
+
+/* 0 until its layer stores something. */
+static inline _Atomic vt_offset *vt_arena_root(vt_root root)
+{
+    return (_Atomic vt_offset *)vt_arena.base + root;
+}
+
+/* The rest is for participant.c and heap.c. */
+
+bool vt_arena_create(void);
+bool vt_arena_attach(int descriptor);
+void vt_arena_forget(void);
+
+/* Takes SIZE zeroed bytes for good, aligned to VT_ARENA_CHUNK; 0 when the arena is full. */
+vt_offset vt_arena_carve(size_t size);
+
+#define VT_ARENA_CHUNK ((size_t)64 << 10)
+#define VT_ARENA_MAX_SIZE ((size_t)32 << 30)
+
+#endif

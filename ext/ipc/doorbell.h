@@ -1,0 +1,54 @@
+/*
+ * How one participant gets another's attention. A ring carries nothing and rings merge: publish the news in the arena
+ * first, then ring. It costs a system call only when the other side sleeps. To be told of rings, see inbox.h.
+ */
+#ifndef VOLTAIC_IPC_DOORBELL_H
+#define VOLTAIC_IPC_DOORBELL_H
+
+#include "ext/ipc/lock.h"
+
+#define VT_DOORBELL_NOTES 1024
+
+typedef struct vt_doorbell {
+    _Alignas(VT_CACHE_LINE) _Atomic uint32_t state;
+    _Atomic uint32_t notes_written, notes_read;
+    _Atomic bool notes_lost;
+    _Alignas(VT_CACHE_LINE) vt_lock notes_lock;
+    uint32_t notes[VT_DOORBELL_NOTES];
+} vt_doorbell;
+
+/* Never blocks. The slot may be the caller's own, or empty. */
+void vt_doorbell_ring(uint32_t slot);
+
+/* A hint for choosing whom to ring: false while the slot's occupant spins, or has a ring still to answer. */
+bool vt_doorbell_asleep(uint32_t slot);
+
+/*
+ * Blocks the thread, without the loop, until the caller's doorbell rings or the time is up (negative for never), and
+ * returns whether it rang. Signals can end it early. For shutdown, and for a worker that has no loop to run.
+ * It leaves the ring for vt_inbox_poll() or vt_doorbell_answer().
+ */
+bool vt_doorbell_sleep(int milliseconds);
+
+/* Busy-waits some tens of microseconds for a ring, which it leaves too. It declines while spinning has not paid. */
+bool vt_doorbell_spin(void);
+
+/* Whether the caller's doorbell has rung since the last answer. From here on, rings make no system call. */
+bool vt_doorbell_answer(void);
+
+/* Makes the next ring write to the descriptor. False if a ring is waiting for its answer. */
+bool vt_doorbell_arm(void);
+
+/* Empties the descriptor once it is readable. */
+void vt_doorbell_drain(void);
+
+/* Rings, and leaves a number that says which wait the ring is for. */
+void vt_doorbell_post(uint32_t slot, uint32_t note);
+
+/* Hands the caller's notes to READ, oldest first. False if some were lost, so that every wait must be checked. */
+bool vt_doorbell_read_notes(void (*read)(uint32_t note));
+
+/* Rings as if notes had been lost, and writes to the descriptor whatever the state. */
+void vt_doorbell_alarm(uint32_t slot);
+
+#endif

@@ -17,6 +17,7 @@ final class Interpreter
         'zend.assertions=-1',
         'memory_limit=-1',
         'display_errors=stderr',
+        'log_errors=0',
         'xdebug.mode=off',
     ];
 

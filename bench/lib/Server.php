@@ -9,6 +9,7 @@ use RuntimeException;
 /** A script of bench/servers, listening on a free loopback port. It stops with this object, or by itself in time. */
 final class Server
 {
+    public readonly string $address;
     public readonly string $url;
     public readonly int $pid;
     /** @var resource */
@@ -17,7 +18,7 @@ final class Server
     public function __construct(string $script, int $seconds)
     {
         $probe = stream_socket_server('tcp://127.0.0.1:0');
-        $address = stream_socket_get_name($probe, false);
+        $this->address = $address = stream_socket_get_name($probe, false);
         fclose($probe);
 
         $php = getenv('BENCH_PHP') ?: escapeshellarg(PHP_BINARY);

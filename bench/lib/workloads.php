@@ -6,11 +6,18 @@ declare(strict_types=1);
 
 namespace Voltaic\Bench;
 
+use Amp\Future;
 use Closure;
 use RuntimeException;
 use ValueError;
 
 use function Amp\async;
+
+const SIZES = [10, 1_000, 100_000];
+/** For items that each hold a fiber: the originals run out of memory mappings near 32,000. */
+const FIBER_SIZES = [10, 1_000, 10_000];
+/** For items that each hold a descriptor: the originals stop at 1,024. */
+const DESCRIPTOR_SIZES = [10, 1_000];
 
 if ($autoload = getenv('AUTOLOAD')) {
     require_once $autoload;
@@ -120,4 +127,29 @@ function socketPair(): array
 {
     return stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0)
         ?: throw new RuntimeException('Cannot open a socket pair');
+}
+
+/** @return list<Future> The results of $n calls to $make, which gets their index. */
+function futures(int $n, Closure $make): array
+{
+    for ($i = 0, $futures = []; $i < $n; ++$i) {
+        $futures[] = $make($i);
+    }
+
+    return $futures;
+}
+
+/**
+ * Awaits futures one by one, which keeps the combinators' cost out of other figures.
+ *
+ * @param list<Future<int>> $futures
+ */
+function sumOf(array $futures): int
+{
+    $sum = 0;
+    foreach ($futures as $future) {
+        $sum += $future->await();
+    }
+
+    return $sum;
 }

@@ -5,29 +5,10 @@
 
 declare(strict_types=1);
 
-use Amp\Http\Server\DefaultErrorHandler;
-use Amp\Http\Server\Driver\DefaultHttpDriverFactory;
-use Amp\Http\Server\Driver\SocketClientFactory;
-use Amp\Http\Server\RequestHandler\ClosureRequestHandler;
 use Amp\Http\Server\Response;
-use Amp\Http\Server\SocketHttpServer;
-use Amp\Socket\BindContext;
-use Amp\Socket\ResourceServerSocketFactory;
-use Psr\Log\NullLogger;
 
-require getenv('AUTOLOAD');
+use function Voltaic\Bench\serve;
 
-$log = new NullLogger();
-$server = new SocketHttpServer(
-    $log,
-    new ResourceServerSocketFactory(),
-    new SocketClientFactory($log),
-    httpDriverFactory: new DefaultHttpDriverFactory($log),
-);
-$server->expose("127.0.0.1:$argv[1]", (new BindContext())->withTcpNoDelay()->withBacklog(4096));
-$server->start(
-    new ClosureRequestHandler(static fn () => new Response(200, ['content-type' => 'text/plain'], 'Hello')),
-    new DefaultErrorHandler(),
-);
-Amp\delay((float) $argv[2]);
-$server->stop();
+require __DIR__ . '/../lib/serve.php';
+
+serve(static fn () => new Response(200, ['content-type' => 'text/plain'], 'Hello'));

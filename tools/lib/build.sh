@@ -112,3 +112,22 @@ need_vendor() {
     need_packages "${composer_packages[@]}"
     exclusively composer update_vendor
 }
+
+# Calls the function PREFIX_NAME for each name, going on after a failure: run_all PREFIX NAME...
+run_all() {
+    local name start failed=()
+    for name in "${@:2}"; do
+        declare -F "$1_$name" >/dev/null || die "no $1 named $name"
+    done
+    for name in "${@:2}"; do
+        start=$SECONDS
+        "$1_$name" & # As a job, because a condition would switch set -e off inside the function.
+        if wait $!; then
+            say "$name passed in $((SECONDS - start)) s"
+        else
+            say "$name FAILED"
+            failed+=("$name")
+        fi
+    done
+    ((${#failed[@]} == 0)) || die "failed: ${failed[*]}"
+}

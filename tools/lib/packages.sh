@@ -4,8 +4,11 @@
 
 build_packages=(autoconf automake gcc libc6-dev libevent-dev libtool make php-cli php-dev pkg-config)
 composer_packages=(composer php-curl php-intl php-mbstring php-xml unzip)
-test_packages=(libcmocka-dev libfcgi-bin php-amphp-amp php-fpm php-sqlite3 php-xdebug procps prometheus redis-server valgrind wrk)
+test_packages=(
+    libcmocka-dev libfcgi-bin php-amphp-amp php-fpm php-sqlite3 php-xdebug procps prometheus redis-server valgrind wrk
+)
 lint_packages=(clang-format clang-tidy git libcmocka-dev php-parser shellcheck)
+zts_packages=(debian-archive-keyring libsqlite3-dev libssl-dev libxml2-dev xz-utils zlib1g-dev)
 
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi

@@ -19,4 +19,8 @@ ZEND_TSRMLS_CACHE_EXTERN()
 #define INTERNAL_FUNCTION_PARAMETERS \
     ZEND_ATTRIBUTE_UNUSED zend_execute_data *execute_data, ZEND_ATTRIBUTE_UNUSED zval *return_value
 
+#if PHP_VERSION_ID < 80400
+#define zend_object_is_lazy(object) false
+#endif
+
 #endif

@@ -1,6 +1,7 @@
 /* The module entry: it starts and stops the components. */
 #include "ext/voltaic.h"
 
+#include "ext/ipc/ipc.h"
 #include "ext/offload/offload.h"
 
 #include <ext/standard/info.h>
@@ -13,6 +14,7 @@ static const vt_component nothing;
 
 static const vt_component *const components[] = {
     &nothing,
+    &vt_ipc_component,
     &vt_offload_component,
 };
 

@@ -6,6 +6,7 @@
 #define VOLTAIC_IPC_DOORBELL_H
 
 #include "ext/ipc/lock.h"
+#include "ext/ipc/spin.h"
 
 #define VT_DOORBELL_NOTES 1024
 

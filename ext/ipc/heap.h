@@ -19,7 +19,8 @@ void vt_heap_free(void *block);
 
 /* The free small blocks that one participant keeps to itself. They pass to its slot's next occupant. */
 typedef struct vt_heap_cache {
-    vt_offset first[VT_HEAP_SMALL_CLASSES];
+    vt_offset active[VT_HEAP_SMALL_CLASSES];
+    vt_offset spare[VT_HEAP_SMALL_CLASSES]; /* A full batch, so that hovering around one does not reach the depot. */
 } vt_heap_cache;
 
 bool vt_heap_create(void);

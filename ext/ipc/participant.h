@@ -80,7 +80,4 @@ vt_participant *vt_participant_at(uint32_t slot);
 /* This process's descriptor for a slot's doorbell. */
 int vt_participant_descriptor(uint32_t slot);
 
-/* The cores that this process may use, by its affinity and its control group's quota. At least 1. */
-unsigned vt_usable_cores(void);
-
 #endif

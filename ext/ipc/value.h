@@ -36,14 +36,6 @@ typedef enum vt_refusal {
     VT_REFUSED_MEMORY,
 } vt_refusal;
 
-#define VT_VALUE_KEY_SLOTS 256
-
-/* Recently seen array keys, which are written once and then named by their slot. */
-typedef struct vt_key_cache {
-    uint64_t used[VT_VALUE_KEY_SLOTS / 64];
-    zend_string *keys[VT_VALUE_KEY_SLOTS];
-} vt_key_cache;
-
 /* Lives on the stack. Encoding runs no PHP code and throws nothing, and its buffer is outside memory_limit. */
 typedef struct vt_encoder {
     /* After a failure. Later writes fail too, so it is enough to check vt_encoder_finish(). */
@@ -55,7 +47,6 @@ typedef struct vt_encoder {
     size_t limit;
     vt_offset *objects;
     uint32_t object_count;
-    vt_key_cache cache;
     char first_buffer[512];
 } vt_encoder;
 

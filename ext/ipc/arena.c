@@ -1,0 +1,92 @@
+#include "ext/ipc/arena.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define SMALLEST_ARENA ((size_t)16 << 20)
+
+/* The first chunk. */
+typedef struct arena_header {
+    _Atomic vt_offset roots[VT_ROOT_COUNT];
+    _Alignas(VT_CACHE_LINE) _Atomic uint64_t carved;
+} arena_header;
+
+vt_arena_mapping vt_arena = {.descriptor = -1, .generation = 1};
+
+static bool map(int descriptor, size_t size)
+{
+    void *base = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, descriptor, 0);
+    if (base == MAP_FAILED) {
+        return false;
+    }
+    madvise(base, size, MADV_DONTDUMP); /* A core dump would fill every hole. */
+    vt_arena.base = base;
+    vt_arena.size = size;
+    vt_arena.descriptor = descriptor;
+    return true;
+}
+
+static size_t limit_of(int resource)
+{
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : SIZE_MAX;
+}
+
+bool vt_arena_create(void)
+{
+    int descriptor = memfd_create("voltaic", MFD_CLOEXEC);
+    if (descriptor < 0) {
+        return false;
+    }
+    fchmod(descriptor, 0); /* So that it cannot be opened again through /proc. */
+
+    /* Only the pages in use cost memory, but the whole counts against these two limits. */
+    size_t file_limit = limit_of(RLIMIT_FSIZE), address_limit = limit_of(RLIMIT_AS) / 4;
+    errno = ENOMEM;
+    for (size_t size = VT_ARENA_MAX_SIZE; size >= SMALLEST_ARENA; size /= 2) {
+        if (size <= file_limit && size <= address_limit && ftruncate(descriptor, (off_t)size) == 0 &&
+            map(descriptor, size)) {
+            ((arena_header *)vt_arena.base)->carved = VT_ARENA_CHUNK;
+            return true;
+        }
+    }
+    close(descriptor);
+    return false;
+}
+
+bool vt_arena_attach(int descriptor)
+{
+    struct stat status;
+    return fstat(descriptor, &status) == 0 && map(descriptor, (size_t)status.st_size);
+}
+
+void vt_arena_forget(void)
+{
+    if (!vt_arena.base) {
+        return;
+    }
+    /* The addresses stay taken, by private zeroes, so that an old pointer can never reach anything of value. */
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED;
+    if (mmap(vt_arena.base, vt_arena.size, PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED) {
+        munmap(vt_arena.base, vt_arena.size);
+    }
+    close(vt_arena.descriptor);
+    vt_arena = (vt_arena_mapping){.descriptor = -1, .generation = vt_arena.generation + 1};
+}
+
+vt_offset vt_arena_carve(size_t size)
+{
+    arena_header *header = (arena_header *)vt_arena.base;
+    size = (size + VT_ARENA_CHUNK - 1) / VT_ARENA_CHUNK * VT_ARENA_CHUNK;
+    uint64_t start = atomic_load(&header->carved);
+    do {
+        if (size > vt_arena.size - start) {
+            errno = ENOMEM;
+            return 0;
+        }
+    } while (!atomic_compare_exchange_weak(&header->carved, &start, start + size));
+    return start;
+}

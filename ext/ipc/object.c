@@ -1,0 +1,127 @@
+#include "ext/ipc/object.h"
+
+#include "ext/ipc/participant.h"
+
+#define HOLDS_PER_PAGE 255
+
+/* A hold that is not in use has this bit set, beside the offset of the next such. */
+#define VACANT 1
+
+typedef struct hold_page {
+    vt_offset next;
+    vt_hold holds[HOLDS_PER_PAGE];
+} hold_page;
+
+vt_kind_hooks vt_kinds[VT_KIND_COUNT];
+
+static VT_THREAD_LOCAL vt_object *doomed;
+static VT_THREAD_LOCAL bool destroying;
+
+void *vt_object_create(vt_kind kind, size_t size)
+{
+    vt_object *object = vt_heap_alloc(size);
+    if (object) {
+        atomic_init(&object->references, 1);
+        object->kind = kind;
+        object->size = size;
+        vt_tally(&vt_self->holdings.bytes[kind], (int64_t)size);
+    }
+    return object;
+}
+
+void vt_object_release(vt_object *object)
+{
+    /* Whoever has the only reference needs no atomic write: nobody else can be making another. */
+    if (atomic_load_explicit(&object->references, memory_order_acquire) != 1 &&
+        atomic_fetch_sub_explicit(&object->references, 1, memory_order_acq_rel) != 1) {
+        return;
+    }
+    vt_tally(&vt_self->holdings.bytes[object->kind], -(int64_t)object->size);
+    object->next = doomed;
+    doomed = object;
+    if (destroying) {
+        return;
+    }
+    destroying = true;
+    while ((object = doomed)) {
+        doomed = object->next;
+        if (vt_kinds[object->kind].destroy) {
+            vt_kinds[object->kind].destroy(object);
+        }
+        vt_heap_free(object);
+    }
+    destroying = false;
+}
+
+static void vacate(vt_holdings *holdings, vt_hold *hold)
+{
+    hold->object = holdings->vacant | VACANT;
+    vt_order_stores();
+    holdings->vacant = vt_offset_of(hold);
+}
+
+static bool add_page(vt_holdings *holdings)
+{
+    hold_page *page = vt_heap_alloc(sizeof(hold_page));
+    if (!page) {
+        return false;
+    }
+    for (size_t i = HOLDS_PER_PAGE; i-- > 0;) {
+        vacate(holdings, &page->holds[i]);
+    }
+    page->next = holdings->pages;
+    vt_order_stores();
+    holdings->pages = vt_offset_of(page);
+    return true;
+}
+
+vt_hold *vt_hold_adopt(vt_object *object)
+{
+    vt_holdings *holdings = &vt_self->holdings;
+    if (!holdings->vacant && !add_page(holdings)) {
+        return NULL;
+    }
+    vt_hold *hold = vt_at(holdings->vacant);
+    holdings->vacant = hold->object - VACANT;
+    hold->object = vt_offset_of(object);
+    return hold;
+}
+
+void vt_hold_drop(vt_hold *hold)
+{
+    vt_object *object = vt_at(hold->object);
+    vacate(&vt_self->holdings, hold);
+    vt_object_release(object);
+}
+
+void vt_holdings_clear(vt_holdings *holdings, uint32_t id)
+{
+    holdings->vacant = 0;
+    while (holdings->pages) {
+        hold_page *page = vt_at(holdings->pages);
+        for (vt_hold *hold = page->holds; hold < page->holds + HOLDS_PER_PAGE; hold++) {
+            if (hold->object & VACANT) {
+                continue;
+            }
+            vt_object *object = vt_at(hold->object);
+            if (vt_kinds[object->kind].abandon) {
+                vt_kinds[object->kind].abandon(object, id);
+            }
+            hold->object = VACANT;
+            vt_order_stores();
+            vt_object_release(object);
+        }
+        holdings->pages = page->next;
+        vt_order_stores();
+        vt_heap_free(page);
+    }
+}
+
+int64_t vt_kind_bytes(vt_kind kind)
+{
+    int64_t bytes = 0;
+    for (uint32_t slot = 0; slot < vt_participant_count(); slot++) {
+        bytes += atomic_load_explicit(&vt_participant_at(slot)->holdings.bytes[kind], memory_order_relaxed);
+    }
+    return bytes;
+}

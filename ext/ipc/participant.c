@@ -1,0 +1,206 @@
+#include "ext/ipc/participant.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+typedef struct roster {
+    _Atomic uint32_t count;
+    vt_participant slots[VT_MAX_PARTICIPANTS];
+} roster;
+
+VT_THREAD_LOCAL vt_participant *vt_self;
+VT_THREAD_LOCAL uint32_t vt_self_id;
+
+/* Only the process that created the arena adds slots, so a lock of its own is enough. */
+static pthread_mutex_t admission = PTHREAD_MUTEX_INITIALIZER;
+static int doorbells[VT_MAX_PARTICIPANTS];
+static uint32_t doorbell_count;
+
+static roster *the_roster(void)
+{
+    return vt_at(atomic_load_explicit(vt_arena_root(VT_ROOT_PARTICIPANTS), memory_order_relaxed));
+}
+
+uint32_t vt_participant_count(void)
+{
+    return the_roster()->count;
+}
+
+vt_participant *vt_participant_at(uint32_t slot)
+{
+    return &the_roster()->slots[slot];
+}
+
+int vt_participant_descriptor(uint32_t slot)
+{
+    return doorbells[slot];
+}
+
+static void forget_parent(void)
+{
+    while (doorbell_count) {
+        close(doorbells[--doorbell_count]);
+    }
+    pthread_mutex_init(&admission, NULL);
+    vt_self = NULL;
+    vt_self_id = 0;
+    vt_arena_forget();
+}
+
+static void register_fork_handler(void)
+{
+    pthread_atfork(NULL, NULL, forget_parent);
+}
+
+static void watch_forks(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, register_fork_handler);
+}
+
+static bool create_arena(void)
+{
+    watch_forks();
+    if (!vt_arena_create()) {
+        return false;
+    }
+    /* Even the smallest arena has room for these. */
+    *vt_arena_root(VT_ROOT_PARTICIPANTS) = vt_arena_carve(sizeof(roster));
+    return vt_heap_create();
+}
+
+static int add_slot(bool reserved)
+{
+    if (doorbell_count == VT_MAX_PARTICIPANTS) {
+        errno = EUSERS;
+        return -1;
+    }
+    int doorbell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    if (doorbell < 0) {
+        return -1;
+    }
+    uint32_t slot = doorbell_count++;
+    doorbells[slot] = doorbell;
+    vt_participant *participant = vt_participant_at(slot);
+    participant->id = slot;
+    participant->reserved = reserved;
+
+    pthread_mutexattr_t attributes;
+    pthread_mutexattr_init(&attributes);
+    pthread_mutexattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED);
+    pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
+    pthread_mutex_init(&participant->life, &attributes);
+    pthread_mutexattr_destroy(&attributes);
+
+    the_roster()->count = doorbell_count;
+    return (int)slot;
+}
+
+/* A threaded server's threads come and go without telling us. They hold nothing between requests. */
+static int find_slot(void)
+{
+    for (uint32_t slot = 0; slot < doorbell_count; slot++) {
+        const vt_participant *participant = vt_participant_at(slot);
+        if (!participant->reserved && vt_participant_gone(participant->id)) {
+            return (int)slot;
+        }
+    }
+    return add_slot(false);
+}
+
+bool vt_participant_open(void)
+{
+    if (vt_self) {
+        return true;
+    }
+    pthread_mutex_lock(&admission);
+    int slot = vt_arena.base || create_arena() ? find_slot() : -1;
+    if (slot >= 0) {
+        vt_participant_join((uint32_t)slot);
+    }
+    pthread_mutex_unlock(&admission);
+    return slot >= 0;
+}
+
+int vt_participant_reserve(void)
+{
+    pthread_mutex_lock(&admission);
+    int slot = add_slot(true);
+    pthread_mutex_unlock(&admission);
+    return slot;
+}
+
+size_t vt_participant_descriptors(int descriptors[static VT_MAX_PARTICIPANTS + 1])
+{
+    uint32_t count = vt_participant_count();
+    descriptors[0] = vt_arena.descriptor;
+    for (uint32_t slot = 0; slot < count; slot++) {
+        descriptors[slot + 1] = doorbells[slot];
+    }
+    return count + 1;
+}
+
+bool vt_participant_attach(const int *descriptors, size_t count)
+{
+    assert(!vt_arena.base && count >= 1 && count <= VT_MAX_PARTICIPANTS + 1);
+    watch_forks();
+    for (size_t i = 0; i < count; i++) {
+        if (fcntl(descriptors[i], F_SETFD, FD_CLOEXEC) != 0) {
+            return false;
+        }
+    }
+    for (doorbell_count = 0; doorbell_count + 1 < count; doorbell_count++) {
+        doorbells[doorbell_count] = descriptors[doorbell_count + 1];
+    }
+    return vt_arena_attach(descriptors[0]);
+}
+
+void vt_participant_join(uint32_t slot)
+{
+    vt_participant *participant = vt_participant_at(slot);
+    if (pthread_mutex_lock(&participant->life) == EOWNERDEAD) {
+        pthread_mutex_consistent(&participant->life);
+    }
+    uint32_t id = participant->id + VT_MAX_PARTICIPANTS;
+    vt_self_id = participant->id = id < VT_MAX_PARTICIPANTS ? id + VT_MAX_PARTICIPANTS : id;
+    vt_self = participant;
+}
+
+void vt_participant_leave(void)
+{
+    if (!vt_self) {
+        return;
+    }
+    vt_holdings_clear(&vt_self->holdings, vt_self_id);
+    pthread_mutex_unlock(&vt_self->life);
+    vt_self = NULL;
+    vt_self_id = 0;
+}
+
+bool vt_participant_gone(uint32_t id)
+{
+    vt_participant *participant = vt_participant_at(vt_slot_of(id));
+    if (participant->id != id) {
+        return true;
+    }
+    int status = pthread_mutex_trylock(&participant->life);
+    if (status == EBUSY) {
+        return false;
+    }
+    if (status == EOWNERDEAD) {
+        pthread_mutex_consistent(&participant->life);
+    }
+    pthread_mutex_unlock(&participant->life);
+    return true;
+}
+
+void vt_participant_reclaim(uint32_t slot)
+{
+    vt_participant *participant = vt_participant_at(slot);
+    vt_holdings_clear(&participant->holdings, participant->id);
+    for (uint32_t other = 0; other < vt_participant_count(); other++) {
+        vt_doorbell_alarm(other);
+    }
+}

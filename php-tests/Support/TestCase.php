@@ -52,6 +52,12 @@ abstract class TestCase extends \PHPUnit\Framework\TestCase
         return fn () => $this->note($event);
     }
 
+    /** An object that notes the event when it is destroyed. */
+    protected function tracked(mixed $event): OnDestruct
+    {
+        return new OnDestruct($this->noting($event));
+    }
+
     /** Compares, then empties, the log. */
     protected function assertNoted(mixed ...$events): void
     {

@@ -13,6 +13,7 @@ check_PROGRAMS =
 TESTS = $(check_PROGRAMS)
 EXTRA_DIST = stubs
 CLEANFILES = modules/voltaic.so
+AM_DISTCHECK_CONFIGURE_FLAGS = --with-extension-dir='$${libdir}'
 
 # Each directory lists its own sources and C tests.
 include loop/sources.am

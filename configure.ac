@@ -25,7 +25,10 @@ AS_IF([test "$php_version" -lt 80200 || test "$php_version" -ge 80600],
 dnl As system headers, PHP's are exempt from our warnings.
 AC_SUBST([PHP_INCLUDES], [`"$PHP_CONFIG" --includes | sed 's/\(^\| \)-I/ -isystem /g'`])
 AC_SUBST([PHP], [`"$PHP_CONFIG" --php-binary`])
-AC_SUBST([extensiondir], [`"$PHP_CONFIG" --extension-dir`])
+AC_ARG_WITH([extension-dir],
+  [AS_HELP_STRING([--with-extension-dir=DIR], [install voltaic.so there, and not beside PHP's other extensions])],
+  [extensiondir=$withval], [extensiondir=`"$PHP_CONFIG" --extension-dir`])
+AC_SUBST([extensiondir])
 
 m4_ifndef([PKG_PREREQ], [m4_fatal([pkg.m4 is missing: install the package pkg-config])])
 PKG_PROG_PKG_CONFIG

@@ -45,12 +45,14 @@ final class BadInputTest extends TestCase
     {
         $live = EventLoop::defer(fn () => null);
         EventLoop::cancel($cancelled = EventLoop::defer(fn () => null));
-        foreach ([$cancelled, '', 'c', 'A', '0', '`', "a\0", ' a', 'é', str_repeat('z', 14), str_repeat('a', 99)] as $id) {
+        $overlong = [str_repeat('z', 14), str_repeat('a', 99)];
+        foreach ([$cancelled, '', 'c', 'A', '0', '`', "a\0", ' a', 'é', ...$overlong] as $id) {
             EventLoop::cancel($id);
             self::assertSame([$id, $id], [EventLoop::disable($id), EventLoop::unreference($id)]);
             foreach (['enable', 'reference', 'getType', 'isEnabled', 'isReferenced'] as $method) {
                 $error = self::assertThrows(InvalidCallbackError::class, '', fn () => EventLoop::$method($id));
-                self::assertSame(["Invalid callback identifier $id", $id], [$error->getMessage(), $error->getCallbackId()]);
+                self::assertSame("Invalid callback identifier $id", $error->getMessage());
+                self::assertSame($id, $error->getCallbackId());
             }
         }
         self::assertTrue(EventLoop::isEnabled($live) && EventLoop::isReferenced($live));

@@ -52,7 +52,8 @@ final class CancellationTest extends TestCase
     {
         $source = new DeferredCancellation();
         $source->cancel();
-        $exception = self::assertThrows(CancelledException::class, '', $source->getCancellation()->throwIfRequested(...));
+        $token = $source->getCancellation();
+        $exception = self::assertThrows(CancelledException::class, '', $token->throwIfRequested(...));
         self::assertNotContains('cancel', array_column($exception->getTrace(), 'function'));
     }
 

@@ -167,10 +167,10 @@ final class FutureTest extends TestCase
     public static function owners(): iterable
     {
         yield 'value' => [Future::complete(...)];
-        yield 'callback' => [fn (object $object) => [$d = new DeferredFuture(), $d->getFuture()->map(fn () => $object)]];
+        yield 'callback' => [fn (object $held) => [$d = new DeferredFuture(), $d->getFuture()->map(fn () => $held)]];
         yield 'iterator' => [fn (object $object) => Future::iterate([Future::complete($object)])];
         yield 'initializer' => [fn (object $object) => new FiberLocal(fn () => $object)];
-        yield 'subscriber' => [fn (object $object) => [$c = new CompositeCancellation(), $c->subscribe(fn () => $object)]];
+        yield 'subscriber' => [fn (object $held) => [$c = new CompositeCancellation(), $c->subscribe(fn () => $held)]];
         yield 'driver' => [function (object $object): Driver {
             $driver = (new DriverFactory())->create();
             $driver->queue(fn () => $object, $object);

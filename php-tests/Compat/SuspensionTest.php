@@ -81,7 +81,7 @@ final class SuspensionTest extends TestCase
     }
 
     /** @dataProvider fatalWaits */
-    public function testDeadlockOrUncaughtErrorKillsTheSuspensionOfMain(\Closure $task, string $class, string $text): void
+    public function testDeadlockOrErrorKillsTheSuspensionOfMain(\Closure $task, string $class, string $text): void
     {
         $main = EventLoop::getSuspension();
         EventLoop::queue($task);

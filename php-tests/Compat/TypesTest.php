@@ -96,7 +96,8 @@ final class TypesTest extends TestCase
         self::assertThrows(\Error::class, 'Call to protected ', fn () => clone $object);
         self::assertThrows(\Error::class, "$class does not support cloning", $object->close(...));
         self::assertThrows(\Error::class, "$class does not support serialization", $object->__serialize(...));
-        self::assertThrows(\Error::class, "$class does not support deserialization", fn () => $object->__unserialize([]));
+        $unserialize = fn () => $object->__unserialize([]);
+        self::assertThrows(\Error::class, "$class does not support deserialization", $unserialize);
     }
 
     /** @dataProvider \Voltaic\Tests\Support\Php::opcacheModes */

@@ -35,8 +35,8 @@ final class Description
 
     private static function ofArray(array $array): string
     {
-        $items = array_map(fn ($key, $item) => json_encode($key) . ' => ' . self::of($item), array_keys($array), $array);
-        return '[' . implode(', ', $items) . ']';
+        $describe = fn ($key, $item) => json_encode($key) . ' => ' . self::of($item);
+        return '[' . implode(', ', array_map($describe, array_keys($array), $array)) . ']';
     }
 
     private static function ofThrowable(\Throwable $error): string

@@ -21,7 +21,17 @@ final class ProgramGenerator
      * name. Listing an alternative twice makes it likelier.
      */
     private const GRAMMAR = [
-        'action' => ['{schedule}', '{schedule}', '{control}', '{make}', '{make}', '{wait}', '{wait}', '{settle}', '{rare}'],
+        'action' => [
+            '{schedule}',
+            '{schedule}',
+            '{control}',
+            '{make}',
+            '{make}',
+            '{wait}',
+            '{wait}',
+            '{settle}',
+            '{rare}',
+        ],
         'simpleAction' => ['{control}', '{wait}', '{settle}', '{settle}', '{local}'],
         'schedule' => [
             'EventLoop::queue({task})',
@@ -52,7 +62,12 @@ final class ProgramGenerator
         'check' => ['isRequested', 'throwIfRequested'],
         'droppable' => ['futures', 'futures', 'deferreds', 'sources', 'tokens', 'intervals', 'suspensions'],
         'local' => ['$w->local->get()', '$w->local->get()', '$w->local->set({value})', '$w->local->unset()'],
-        'make' => ['$w->futures[{slot}] = {newFuture}', '$w->futures[{slot}] = {newFuture}', '{newFuture}', '{keepToken}'],
+        'make' => [
+            '$w->futures[{slot}] = {newFuture}',
+            '$w->futures[{slot}] = {newFuture}',
+            '{newFuture}',
+            '{keepToken}',
+        ],
         'keepToken' => ['$w->tokens[{slot}] = {newToken}'],
         'newFuture' => [
             'Amp\async({task})',
@@ -67,7 +82,12 @@ final class ProgramGenerator
             'Future::error({error})',
         ],
         'future' => ['$w->future({slot})', '$w->future({slot})', '$w->deferred({slot})->getFuture()', '{freshFuture}'],
-        'freshFuture' => ['Future::complete({value})', 'Future::error({error})', 'Amp\async({task})', 'Amp\async({task})'],
+        'freshFuture' => [
+            'Future::complete({value})',
+            'Future::error({error})',
+            'Amp\async({task})',
+            'Amp\async({task})',
+        ],
         'futures' => [
             '[]',
             '[{future}]',
@@ -166,7 +186,9 @@ final class ProgramGenerator
     {
         return preg_replace_callback('/\{(\w+)}/', function (array $match): string {
             $choices = self::GRAMMAR[$match[1]] ?? null;
-            return $choices ? $this->expand($choices[$this->random->getInt(0, count($choices) - 1)]) : $this->{$match[1]}();
+            return $choices
+                ? $this->expand($choices[$this->random->getInt(0, count($choices) - 1)])
+                : $this->{$match[1]}();
         }, $template);
     }
 
@@ -176,7 +198,9 @@ final class ProgramGenerator
         for ($left = $this->depth < self::MAX_DEPTH ? $this->random->getInt($least, $most) : 0; $left > 0; $left--) {
             $number = ++$this->steps;
             $action = $this->expand($this->depth < self::MAX_DEPTH - 2 ? '{action}' : '{simpleAction}');
-            $code .= in_array($number, $this->omitted, true) ? '' : $this->line("\$w->step($number, fn () => $action);");
+            if (!in_array($number, $this->omitted, true)) {
+                $code .= $this->line("\$w->step($number, fn () => $action);");
+            }
         }
         return $code;
     }

@@ -37,5 +37,6 @@ for ($first = (int) $options['first']; $first < $end; $first += $count) {
     }
 }
 
-printf("%d of %d programs differ. %s\n", count($differing), $options['count'], implode(' ', array_slice($differing, 0, 40)));
+$seeds = implode(' ', array_slice($differing, 0, 40));
+printf("%d of %d programs differ. %s\n", count($differing), $options['count'], $seeds);
 exit($differing ? 1 : 0);

@@ -35,6 +35,12 @@ final class Environment
         return self::wrapper() !== [] || preg_match('/asan|valgrind/', (string) getenv('LD_PRELOAD')) === 1;
     }
 
+    /** Whether more coroutines can wait than vm.max_map_count allows for separately mapped guard pages. */
+    public static function canParkMany(): bool
+    {
+        return version_compare(php_uname('r'), '6.13', '>=') && !self::isInstrumented();
+    }
+
     public static function hasSharedExtension(string $name): bool
     {
         return is_file(ini_get('extension_dir') . "/$name.so");

@@ -4,7 +4,7 @@
 
 declare(strict_types=1);
 
-const LABEL_WIDTH = 220;
+const LABEL_WIDTH = 250;
 const BAR_WIDTH = 480;
 const ROW_HEIGHT = 24;
 
@@ -35,16 +35,16 @@ $shapes = [$text(12, $y, 'Times faster with Voltaic (dark: the baseline; red: th
 foreach ($groups as $title => $rows) {
     $shapes[] = $text(12, $y += ROW_HEIGHT + 8, $title, 'font-weight="bold"');
     foreach ($rows as ['name' => $name, 'ratio' => $ratio, 'goal' => $goal]) {
-        $shapes[] = $text(LABEL_WIDTH - 8, $y += ROW_HEIGHT, $name, 'text-anchor="end"');
+        $shapes[] = $text(12, $y += ROW_HEIGHT, $name);
+        $shapes[] = $text(LABEL_WIDTH - 8, $y, sprintf('%.1f×', $ratio), 'text-anchor="end" font-weight="bold"');
         $shapes[] = $bar(LABEL_WIDTH, $y, $ratio * $scale, '#6cb0f5');
         $shapes[] = $bar(LABEL_WIDTH, $y, min(1, $ratio) * $scale, '#1f4e80');
         $shapes[] = $bar(LABEL_WIDTH + $goal * $scale - 1, $y, 2, '#cf222e');
-        $shapes[] = $text(LABEL_WIDTH + max($ratio, $goal) * $scale + 6, $y, sprintf('%.1f×', $ratio));
     }
 }
 $shapes[] = $text(12, $y += ROW_HEIGHT + 8, $results['machine'], 'font-size="11" fill="#59636e"');
 
-[$width, $height, $body] = [LABEL_WIDTH + BAR_WIDTH + 70, $y + ROW_HEIGHT + 4, implode("\n", $shapes)];
+[$width, $height, $body] = [LABEL_WIDTH + BAR_WIDTH + 20, $y + ROW_HEIGHT + 4, implode("\n", $shapes)];
 file_put_contents($argv[2], <<<SVG
     <svg xmlns="http://www.w3.org/2000/svg" width="$width" height="$height" font-family="sans-serif" font-size="13">
     <rect width="100%" height="100%" fill="#fff"/>

@@ -1,0 +1,39 @@
+/* A unit of work for the loop: a C struct where the originals would allocate a closure. */
+#ifndef VOLTAIC_REVOLT_JOB_H
+#define VOLTAIC_REVOLT_JOB_H
+
+#include "ext/engine/object.h"
+
+typedef struct vt_job vt_job;
+
+typedef struct vt_job_type {
+    /* Runs as a coroutine, so it may wait. An exception that it leaves goes to the loop's error handler. It may take
+     * the job's subject or value by leaving NULL or IS_UNDEF there; what stays is visible to the cycle collector. */
+    void (*run)(vt_job *job);
+    const char *name; /* Stands for the callback in error messages, unless the subject is a closure. */
+    /* As a subscriber's type: the job's value points to the subscriber instead of holding the outcome. */
+    bool takes_subscriber;
+} vt_job_type;
+
+struct vt_job {
+    const vt_job_type *type;
+    zend_object *subject; /* Owned, or NULL. */
+    zval value;           /* Owned, or IS_UNDEF. Z_EXTRA is a tag for the type's own use. */
+};
+
+/* Calls the subject, a closure, with the value: arguments from vt_arguments_pack(). */
+extern const vt_job_type vt_call_job;
+
+static inline void vt_job_report(vt_job *job, zend_get_gc_buffer *buffer)
+{
+    vt_report_object(buffer, job->subject);
+    zend_get_gc_buffer_add_zval(buffer, &job->value);
+}
+
+static inline void vt_job_release(vt_job *job)
+{
+    vt_clear_object(&job->subject);
+    vt_clear_value(&job->value);
+}
+
+#endif

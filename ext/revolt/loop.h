@@ -1,0 +1,51 @@
+/* The event loop as C code sees it. These calls go straight to the current driver when it is ours, and to its
+ * methods when it is not: so each may run PHP code, and may leave an exception. */
+#ifndef VOLTAIC_REVOLT_LOOP_H
+#define VOLTAIC_REVOLT_LOOP_H
+
+#include "ext/revolt/job.h"
+
+/* Queues a microtask. Takes over the caller's references to SUBJECT and VALUE; either may be NULL. */
+void vt_queue(const vt_job_type *type, zend_object *subject, zval *value);
+
+/* A Closure that runs a job of TYPE on SUBJECT whenever it is called, with its last argument as the value. */
+void vt_job_closure(zval *closure, const vt_job_type *type, zend_object *subject);
+
+/* Names a watcher on the driver that made it. All zeros names none, on which every call does nothing. */
+typedef struct vt_watch {
+    zend_object *driver; /* Owned: report it in get_gc. */
+    uint64_t number;     /* On our driver. */
+    zend_string *id;     /* Owned; on any other driver. */
+} vt_watch;
+
+/* Each makes an enabled, referenced watcher that runs a job of TYPE, or throws and returns false. The watcher takes a
+ * reference of its own to SUBJECT, which may be NULL. A signal's job has the signal's number as its value. With a
+ * NULL type, SUBJECT is a user's closure. Every watch that was made needs vt_watch_cancel(), even one that has fired.
+ */
+bool vt_watch_timer(vt_watch *watch, double seconds, bool repeat, const vt_job_type *type, zend_object *subject);
+bool vt_watch_readable(vt_watch *watch, zval *stream, const vt_job_type *type, zend_object *subject);
+bool vt_watch_signal(vt_watch *watch, zend_long signal, const vt_job_type *type, zend_object *subject);
+
+void vt_watch_set_enabled(vt_watch *watch, bool enabled);
+void vt_watch_set_referenced(vt_watch *watch, bool referenced);
+bool vt_watch_is_enabled(vt_watch *watch);
+bool vt_watch_is_referenced(vt_watch *watch);
+
+/* Safe while an exception is pending. */
+void vt_watch_cancel(vt_watch *watch);
+
+/* For free_obj, which must run no PHP code: like vt_watch_cancel(), but leaves another driver's watcher in place. */
+void vt_watch_abandon(vt_watch *watch);
+
+/* EventLoop::run(). */
+void vt_run(void);
+
+/* The running fiber's Suspension, owned by the caller, or NULL after an exception. For ext/amp/wait.c. */
+zend_object *vt_get_suspension(void);
+void vt_suspend(zend_object *suspension, zval *result);
+void vt_resume(zend_object *suspension);
+
+/* True if suspending now, to be resumed by a microtask, would let nothing else run and change nothing. */
+bool vt_yield_is_idle(void);
+
+#endif

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Voltaic\Tests\Compat;
 
+use Amp\Cancellation;
 use Amp\CancelledException;
 use Amp\DeferredCancellation;
 use Amp\Future;

@@ -58,7 +58,7 @@ final class RobustnessTest extends TestCase
     {
         foreach ([0, -1, 65, 2 ** 32 + SIGUSR1, PHP_INT_MAX, SIGKILL, SIGSTOP] as $signal) {
             self::assertRefused(fn () => EventLoop::onSignal($signal, fn () => null));
-            self::assertRefused(fn () => trapSignal([SIGUSR1, $signal], false));
+            self::assertRefused(fn () => trapSignal([SIGUSR1, $signal], true, new TimeoutCancellation(0)));
             self::assertRefused(fn () => new SignalCancellation($signal));
         }
     }

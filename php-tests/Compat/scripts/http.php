@@ -29,7 +29,7 @@ foreach (['1.1', '2'] as $version) {
     $pool = new Client\Connection\UnlimitedConnectionPool($factory);
     $client = (new Client\HttpClientBuilder())->usingPool($pool)->retry(0)->build();
     $send = function (string $path, ?Amp\Cancellation $token = null) use ($client, $origin, $version, $patience) {
-        $request = new Client\Request($origin . $path, 'POST', $body = random_bytes($path === '/echo' ? 40_000 : 1));
+        $request = new Client\Request($origin . $path, 'POST', $body = random_bytes($path === '/echo' ? 10_000 : 1));
         $request->setProtocolVersions([$version]);
         $request->setTransferTimeout((float) $patience);
         $request->setInactivityTimeout((float) $patience);

@@ -1,0 +1,56 @@
+<?php
+
+/** @generate-class-entries */
+
+namespace Amp;
+
+/** @strict-properties */
+final class Interval
+{
+    public function __construct(float $interval, \Closure $closure, bool $reference = true)
+    {
+    }
+
+    public function __destruct()
+    {
+    }
+
+    public function isReferenced(): bool
+    {
+    }
+
+    public function reference(): Interval
+    {
+    }
+
+    public function unreference(): Interval
+    {
+    }
+
+    public function isEnabled(): bool
+    {
+    }
+
+    public function enable(): Interval
+    {
+    }
+
+    public function disable(): Interval
+    {
+    }
+
+    /** @implementation-alias Amp\ForbidCloning::__clone */
+    final protected function __clone()
+    {
+    }
+
+    /** @implementation-alias Amp\ForbidSerialization::__serialize */
+    final public function __serialize(): never
+    {
+    }
+
+    /** @implementation-alias Amp\ForbidSerialization::__unserialize */
+    final public function __unserialize(array $data): never
+    {
+    }
+}

@@ -1,0 +1,13 @@
+<?php
+
+/** @generate-class-entries */
+
+namespace Voltaic\Internal;
+
+/**
+ * @strict-properties
+ * @not-serializable
+ */
+final class Waiter
+{
+}

@@ -1,0 +1,16 @@
+<?php
+
+/** @generate-class-entries */
+
+namespace Voltaic\Internal;
+
+/**
+ * @strict-properties
+ * @not-serializable
+ */
+final class Callback
+{
+    public function run(mixed ...$arguments): void
+    {
+    }
+}

@@ -1,0 +1,122 @@
+<?php
+
+/** @generate-class-entries */
+
+namespace Revolt;
+
+final class EventLoop
+{
+    private static \Revolt\EventLoop\Driver $driver;
+
+    public static function setDriver(\Revolt\EventLoop\Driver $driver): void
+    {
+    }
+
+    public static function getDriver(): \Revolt\EventLoop\Driver
+    {
+    }
+
+    /** @implementation-alias Voltaic\NativeDriver::queue */
+    public static function queue(\Closure $closure, mixed ...$args): void
+    {
+    }
+
+    /** @implementation-alias Voltaic\NativeDriver::defer */
+    public static function defer(\Closure $closure): string
+    {
+    }
+
+    /** @implementation-alias Voltaic\NativeDriver::delay */
+    public static function delay(float $delay, \Closure $closure): string
+    {
+    }
+
+    /** @implementation-alias Voltaic\NativeDriver::repeat */
+    public static function repeat(float $interval, \Closure $closure): string
+    {
+    }
+
+    /** @implementation-alias Voltaic\NativeDriver::onReadable */
+    public static function onReadable(mixed $stream, \Closure $closure): string
+    {
+    }
+
+    /** @implementation-alias Voltaic\NativeDriver::onWritable */
+    public static function onWritable(mixed $stream, \Closure $closure): string
+    {
+    }
+
+    /** @implementation-alias Voltaic\NativeDriver::onSignal */
+    public static function onSignal(int $signal, \Closure $closure): string
+    {
+    }
+
+    /** @implementation-alias Voltaic\NativeDriver::enable */
+    public static function enable(string $callbackId): string
+    {
+    }
+
+    /** @implementation-alias Voltaic\NativeDriver::disable */
+    public static function disable(string $callbackId): string
+    {
+    }
+
+    /** @implementation-alias Voltaic\NativeDriver::cancel */
+    public static function cancel(string $callbackId): void
+    {
+    }
+
+    /** @implementation-alias Voltaic\NativeDriver::reference */
+    public static function reference(string $callbackId): string
+    {
+    }
+
+    /** @implementation-alias Voltaic\NativeDriver::unreference */
+    public static function unreference(string $callbackId): string
+    {
+    }
+
+    /** @implementation-alias Voltaic\NativeDriver::setErrorHandler */
+    public static function setErrorHandler(?\Closure $errorHandler): void
+    {
+    }
+
+    /** @implementation-alias Voltaic\NativeDriver::getErrorHandler */
+    public static function getErrorHandler(): ?\Closure
+    {
+    }
+
+    /** @implementation-alias Voltaic\NativeDriver::getIdentifiers */
+    public static function getIdentifiers(): array
+    {
+    }
+
+    /** @implementation-alias Voltaic\NativeDriver::getType */
+    public static function getType(string $callbackId): \Revolt\EventLoop\CallbackType
+    {
+    }
+
+    /** @implementation-alias Voltaic\NativeDriver::isEnabled */
+    public static function isEnabled(string $callbackId): bool
+    {
+    }
+
+    /** @implementation-alias Voltaic\NativeDriver::isReferenced */
+    public static function isReferenced(string $callbackId): bool
+    {
+    }
+
+    /** @implementation-alias Voltaic\NativeDriver::getSuspension */
+    public static function getSuspension(): \Revolt\EventLoop\Suspension
+    {
+    }
+
+    /** @implementation-alias Voltaic\NativeDriver::run */
+    public static function run(): void
+    {
+    }
+
+    private function __construct()
+    {
+    }
+}

@@ -1,0 +1,24 @@
+<?php
+
+/** @generate-class-entries */
+
+namespace Voltaic\Internal;
+
+/**
+ * @strict-properties
+ * @not-serializable
+ */
+final class Suspension implements \Revolt\EventLoop\Suspension
+{
+    public function resume(mixed $value = null): void
+    {
+    }
+
+    public function suspend(): mixed
+    {
+    }
+
+    public function throw(\Throwable $throwable): void
+    {
+    }
+}

@@ -1,3 +1,4 @@
+# ext/config.m4 has plain make read the sources and flags from here, so use no Automake conditionals.
 ACLOCAL_AMFLAGS = -I build-aux
 
 AM_CPPFLAGS = -D_GNU_SOURCE -DZEND_ENABLE_STATIC_TSRMLS_CACHE=1 -I$(srcdir) $(PHP_INCLUDES) $(LIBEVENT_CFLAGS)
@@ -11,7 +12,7 @@ voltaic_la_SOURCES = ext/voltaic.c ext/voltaic.h ext/compat.h
 
 check_PROGRAMS =
 TESTS = $(check_PROGRAMS)
-EXTRA_DIST = stubs
+EXTRA_DIST =
 CLEANFILES = modules/voltaic.so
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-extension-dir='$${libdir}'
 
@@ -26,6 +27,7 @@ include ext/offload/sources.am
 include ext/shared/sources.am
 include ext/inspect/sources.am
 include bench/targets.am
+include dist.am
 
 all-local: modules/voltaic.so
 

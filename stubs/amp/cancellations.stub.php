@@ -28,7 +28,10 @@ final class DeferredCancellation
     {
     }
 
-    /** @implementation-alias Amp\ForbidCloning::__clone */
+    /**
+     * @return void
+     * @implementation-alias Amp\ForbidCloning::__clone
+     */
     final protected function __clone()
     {
     }
@@ -76,7 +79,10 @@ final class TimeoutCancellation implements Cancellation
     {
     }
 
-    /** @implementation-alias Amp\ForbidCloning::__clone */
+    /**
+     * @return void
+     * @implementation-alias Amp\ForbidCloning::__clone
+     */
     final protected function __clone()
     {
     }
@@ -124,7 +130,10 @@ final class SignalCancellation implements Cancellation
     {
     }
 
-    /** @implementation-alias Amp\ForbidCloning::__clone */
+    /**
+     * @return void
+     * @implementation-alias Amp\ForbidCloning::__clone
+     */
     final protected function __clone()
     {
     }
@@ -172,7 +181,10 @@ final class CompositeCancellation implements Cancellation
     {
     }
 
-    /** @implementation-alias Amp\ForbidCloning::__clone */
+    /**
+     * @return void
+     * @implementation-alias Amp\ForbidCloning::__clone
+     */
     final protected function __clone()
     {
     }

@@ -27,7 +27,10 @@ final class DeferredFuture
     {
     }
 
-    /** @implementation-alias Amp\ForbidCloning::__clone */
+    /**
+     * @return void
+     * @implementation-alias Amp\ForbidCloning::__clone
+     */
     final protected function __clone()
     {
     }

@@ -6,6 +6,7 @@ namespace Amp;
 
 trait ForbidCloning
 {
+    /** @return void */
     final protected function __clone()
     {
     }

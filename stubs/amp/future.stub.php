@@ -47,7 +47,10 @@ final class Future
     {
     }
 
-    /** @implementation-alias Amp\ForbidCloning::__clone */
+    /**
+     * @return void
+     * @implementation-alias Amp\ForbidCloning::__clone
+     */
     final protected function __clone()
     {
     }

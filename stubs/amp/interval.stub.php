@@ -39,7 +39,10 @@ final class Interval
     {
     }
 
-    /** @implementation-alias Amp\ForbidCloning::__clone */
+    /**
+     * @return void
+     * @implementation-alias Amp\ForbidCloning::__clone
+     */
     final protected function __clone()
     {
     }

@@ -23,7 +23,10 @@ final class NullCancellation implements Cancellation
     {
     }
 
-    /** @implementation-alias Amp\ForbidCloning::__clone */
+    /**
+     * @return void
+     * @implementation-alias Amp\ForbidCloning::__clone
+     */
     final protected function __clone()
     {
     }

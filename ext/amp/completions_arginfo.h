@@ -1,0 +1,20 @@
+/* This is a generated file, edit the .stub.php file instead.
+ * Stub hash: 2cba074bb8a715238f3b9ebba3846547805ba534 */
+
+
+
+
+static const zend_function_entry class_Voltaic_Internal_Completions_methods[] = {
+	ZEND_FE_END
+};
+
+static zend_class_entry *register_class_Voltaic_Internal_Completions(void)
+{
+	zend_class_entry ce, *class_entry;
+
+	INIT_NS_CLASS_ENTRY(ce, "Voltaic\\Internal", "Completions", class_Voltaic_Internal_Completions_methods);
+	class_entry = zend_register_internal_class_ex(&ce, NULL);
+	class_entry->ce_flags |= ZEND_ACC_FINAL|ZEND_ACC_NO_DYNAMIC_PROPERTIES|ZEND_ACC_NOT_SERIALIZABLE;
+
+	return class_entry;
+}

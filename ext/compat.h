@@ -23,4 +23,10 @@ ZEND_TSRMLS_CACHE_EXTERN()
 #define zend_object_is_lazy(object) false
 #endif
 
+#if PHP_VERSION_ID < 80400
+typedef int vt_iterator_validity;
+#else
+typedef zend_result vt_iterator_validity;
+#endif
+
 #endif

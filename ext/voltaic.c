@@ -1,8 +1,11 @@
 /* The module entry: it starts and stops the components. */
 #include "ext/voltaic.h"
 
+#include "ext/amp/amp.h"
+#include "ext/engine/engine.h"
 #include "ext/ipc/ipc.h"
 #include "ext/offload/offload.h"
+#include "ext/revolt/revolt.h"
 
 #include <ext/standard/info.h>
 
@@ -10,12 +13,14 @@
 ZEND_TSRMLS_CACHE_DEFINE()
 #endif
 
-static const vt_component nothing;
-
 static const vt_component *const components[] = {
-    &nothing,
+    // clang-format off
+    &vt_engine_component,
+    &vt_revolt_component,
+    &vt_amp_component,
     &vt_ipc_component,
     &vt_offload_component,
+    // clang-format on
 };
 
 static size_t component_count; /* Stays 0 under voltaic.enabled=0. */

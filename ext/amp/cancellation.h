@@ -24,6 +24,9 @@ static inline void vt_subscription_init(vt_subscription *subscription)
 bool vt_cancellation_subscribe(vt_subscription *subscription, zend_object *cancellation, const vt_job_type *type,
                                zend_object *owner);
 
+/* Such a job's value, borrowed. Throws and returns NULL if a user's Cancellation passed anything but a CLASS. */
+zend_object *vt_cancellation_reason(const vt_job *job, const zend_class_entry *class);
+
 /* The caller must have a reference to the owner. Safe while an exception is pending, and when not subscribed. */
 void vt_cancellation_unsubscribe(vt_subscription *subscription);
 

@@ -32,6 +32,9 @@ static inline void vt_unsubscribe(vt_subscriber *subscriber)
 /* Empties LIST, queueing each subscriber's job with a copy of OUTCOME and its Z_EXTRA tag. */
 void vt_subscribers_notify(vt_list *list, zval *outcome);
 
+/* The same for one subscriber that has just left its list, and whose reference to the owner goes to the job. */
+void vt_subscriber_notify(vt_subscriber *subscriber, zval *outcome);
+
 void vt_subscribers_report(vt_list *list, zend_get_gc_buffer *buffer);
 void vt_subscribers_drop(vt_list *list);
 

@@ -53,6 +53,9 @@ vt_waiter *vt_wait_begin(const char *reason, zend_object *target);
  * keeps the fiber alive: a fiber that is in no list and has no timer is garbage. */
 void vt_wait_enlist(vt_waiter *waiter, vt_list *list);
 
+/* A job that wakes its subject, a waiter, with its value; or throws the value, if its Z_EXTRA is true. */
+extern const vt_job_type vt_wake_job;
+
 /* Ends the wait with VT_WAIT_TIMED_OUT. The timer keeps the loop alive. */
 void vt_wait_limit(vt_waiter *waiter, double seconds);
 

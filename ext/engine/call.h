@@ -30,6 +30,9 @@ static zend_always_inline void vt_arguments_pack(zval *packed, zval *arguments, 
 void vt_call(zend_object *closure, zval *arguments, uint32_t count, zval *result);
 void vt_call_packed(zend_object *closure, zval *packed, zval *result);
 
+/* Also hands over the closure itself, so that nothing is hidden from the collector while the call waits. */
+void vt_call_once(zend_object *closure, zval *packed, zval *result);
+
 /* Calls a method that OBJECT is known to have, even while an exception is pending, as a finally block would. Borrows
  * the arguments. RESULT may be NULL. Returns false if the method threw. */
 bool vt_call_method(zend_object *object, const char *name, zval *arguments, uint32_t count, zval *result);

@@ -12,6 +12,13 @@ void vt_class_init(zend_class_entry *class, zend_object_handlers *handlers, zend
 /* Makes `new` fail for a class that only C code may instantiate. */
 void vt_forbid_construction(zend_object_handlers *handlers);
 
+/* Each throws and returns false unless the constructor has, or has not, run. */
+bool vt_check_constructed(const zend_object *object, bool is_constructed);
+bool vt_check_first_construction(const zend_object *object, bool is_constructed);
+
+/* $this, in a method of such a class. */
+#define VT_THIS ((void *)Z_OBJ_P(ZEND_THIS))
+
 /* Leaves all that follows the zend_object uninitialised. */
 static zend_always_inline void *vt_object_new(size_t size, zend_class_entry *class,
                                               const zend_object_handlers *handlers)

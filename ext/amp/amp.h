@@ -1,0 +1,41 @@
+/* The Amp component, and what its files share. */
+#ifndef VOLTAIC_AMP_AMP_H
+#define VOLTAIC_AMP_AMP_H
+
+#include "ext/voltaic.h"
+
+extern const vt_component vt_amp_component;
+
+void vt_cancellations_startup(void);
+void vt_combinators_startup(void);
+void vt_completions_startup(void);
+void vt_deferred_future_startup(void);
+void vt_exceptions_startup(void);
+void vt_forbid_startup(void);
+void vt_functions_startup(void);
+void vt_future_startup(void);
+void vt_interval_startup(void);
+void vt_iterator_startup(void);
+void vt_null_cancellation_startup(void);
+void vt_source_startup(void);
+void vt_wait_startup(void);
+void vt_wait_deactivate(void);
+void vt_wait_after_request(void);
+void vt_weak_closure_startup(void);
+
+/* For a class with the methods of ForbidCloning: cloning then fails on the protected __clone(), as in PHP code. */
+void vt_forbid_cloning(zend_object_handlers *handlers);
+
+/* Generated arginfo spells `iterable` as Traversable|array. This makes reflection show the originals' spelling. */
+void vt_restore_iterable_types(zend_function *function);
+
+/* Amp\Internal\isDebugEnabled(). */
+bool vt_is_debug_enabled(void);
+
+/* Amp\weakClosure(). */
+void vt_weaken(zend_object *closure, zval *result);
+
+/* The signals that an `int|array $signals` parameter names, or NULL after an exception. The caller frees them. */
+zend_long *vt_signal_list(HashTable *signals, zend_long single, uint32_t *count);
+
+#endif

@@ -1,0 +1,322 @@
+#include "ext/engine/call.h"
+
+#include <SAPI.h>
+#include <zend_observer.h>
+
+void vt_arguments_pack_array(zval *packed, zval *arguments, uint32_t count, HashTable *named)
+{
+    HashTable *array = zend_new_array(count);
+    for (uint32_t i = 0; i < count; i++) {
+        Z_TRY_ADDREF(arguments[i]);
+        zend_hash_next_index_insert_new(array, &arguments[i]);
+    }
+    if (named) {
+        zend_hash_copy(array, named, zval_add_ref);
+    }
+    ZVAL_ARR(packed, array);
+    Z_EXTRA_P(packed) = VT_ARGUMENTS_ARRAY;
+}
+
+static zend_always_inline zend_fcall_info_cache resolve(zend_object *closure)
+{
+    zend_fcall_info_cache target = {0};
+    closure->handlers->get_closure(closure, &target.called_scope, &target.function_handler, &target.object, false);
+    return target;
+}
+
+/* Whether our own frames serve. zend_call_function() does the same at twice the cost, and keeps the arguments. */
+static zend_always_inline bool is_plain(const zend_function *function)
+{
+    return function->type == ZEND_USER_FUNCTION && !(function->common.fn_flags & ZEND_ACC_DEPRECATED);
+}
+
+static zend_always_inline zend_execute_data *push_frame(const zend_fcall_info_cache *target, uint32_t count)
+{
+    zend_function *function = target->function_handler;
+    uint32_t info = ZEND_CALL_TOP_FUNCTION | ZEND_CALL_DYNAMIC | ZEND_CALL_CLOSURE |
+                    (function->common.fn_flags & ZEND_ACC_FAKE_CLOSURE) | (target->object ? ZEND_CALL_HAS_THIS : 0);
+    return zend_vm_stack_push_call_frame(info, function, count,
+                                         target->object ? (void *)target->object : (void *)target->called_scope);
+}
+
+static zend_always_inline void move_argument(const zend_function *function, uint32_t number, zval *slot, zval *argument)
+{
+    ZVAL_COPY_VALUE(slot, argument);
+    if (UNEXPECTED(ARG_SHOULD_BE_SENT_BY_REF(function, number))) {
+        ZVAL_MAKE_REF(slot);
+    }
+}
+
+static zend_always_inline void execute(zend_object *closure, zend_execute_data *frame, zval *result)
+{
+    uint32_t jit_trace = EG(jit_trace_num);
+    GC_ADDREF(closure); /* The frame's. */
+    zend_init_func_execute_data(frame, &frame->func->op_array, result);
+    ZEND_OBSERVER_FCALL_BEGIN(frame);
+    zend_execute_ex(frame);
+    EG(jit_trace_num) = jit_trace;
+    zend_vm_stack_free_call_frame(frame);
+}
+
+static zend_always_inline void finish(zval *result)
+{
+    if (UNEXPECTED(EG(exception))) {
+        zval_ptr_dtor(result);
+        ZVAL_UNDEF(result);
+        zend_execute_data *caller = EG(current_execute_data);
+        if (caller && caller->func && ZEND_USER_CODE(caller->func->type)) {
+            zend_rethrow_exception(caller);
+        }
+    } else if (UNEXPECTED(Z_ISREF_P(result))) {
+        zend_unwrap_reference(result);
+    }
+}
+
+static zend_never_inline void call_through_engine(zend_fcall_info_cache target, zval *arguments, uint32_t count,
+                                                  HashTable *more, zval *result)
+{
+    zend_call_known_function(target.function_handler, target.object, target.called_scope, result, count, arguments,
+                             more);
+    for (uint32_t i = 0; i < count; i++) {
+        zval_ptr_dtor(&arguments[i]);
+    }
+}
+
+void vt_call(zend_object *closure, zval *arguments, uint32_t count, zval *result)
+{
+    zend_fcall_info_cache target = resolve(closure);
+    ZVAL_UNDEF(result);
+    if (EXPECTED(is_plain(target.function_handler))) {
+        zend_execute_data *frame = push_frame(&target, count);
+        for (uint32_t i = 0; i < count; i++) {
+            move_argument(target.function_handler, i + 1, ZEND_CALL_ARG(frame, i + 1), &arguments[i]);
+        }
+        execute(closure, frame, result);
+    } else {
+        call_through_engine(target, arguments, count, NULL, result);
+    }
+    finish(result);
+}
+
+/* The position of the parameter with that name, from 1, or 0. */
+static uint32_t parameter_number(const zend_function *function, const zend_string *name)
+{
+    uint32_t number = function->op_array.num_args;
+    while (number && !zend_string_equals(function->op_array.arg_info[number - 1].name, name)) {
+        number--;
+    }
+    return number;
+}
+
+/* How many slots the arguments need, or 0 if a name is an error or belongs to a variadic, which the engine handles. */
+static uint32_t count_slots(const zend_function *function, HashTable *arguments)
+{
+    uint32_t positional = 0, slots = 0;
+    zend_string *name;
+    ZEND_HASH_FOREACH_STR_KEY(arguments, name)
+        uint32_t number = name ? parameter_number(function, name) : ++positional;
+        if (name && number <= positional) {
+            return 0;
+        }
+        slots = MAX(slots, number);
+    ZEND_HASH_FOREACH_END();
+    return slots;
+}
+
+/* Returns NULL after an exception. */
+static zend_execute_data *push_frame_from_array(const zend_fcall_info_cache *target, HashTable *arguments,
+                                                uint32_t slots)
+{
+    zend_execute_data *frame = push_frame(target, slots);
+    frame->prev_execute_data = NULL;
+    for (uint32_t number = 1; number <= slots; number++) {
+        ZVAL_UNDEF(ZEND_CALL_ARG(frame, number));
+    }
+
+    zend_ulong index;
+    zend_string *name;
+    zval *argument;
+    ZEND_HASH_FOREACH_KEY_VAL(arguments, index, name, argument)
+        uint32_t number = name ? parameter_number(frame->func, name) : (uint32_t)index + 1;
+        move_argument(frame->func, number, ZEND_CALL_ARG(frame, number), argument);
+        ZVAL_NULL(argument);
+    ZEND_HASH_FOREACH_END();
+
+    if (slots > zend_hash_num_elements(arguments) && zend_handle_undef_args(frame) == FAILURE) {
+        zend_vm_stack_free_args(frame);
+        zend_vm_stack_free_call_frame(frame);
+        return NULL;
+    }
+    return frame;
+}
+
+static zend_never_inline void call_with_array(zend_object *closure, HashTable *arguments, zval *result)
+{
+    zend_fcall_info_cache target = resolve(closure);
+    uint32_t slots = is_plain(target.function_handler) ? count_slots(target.function_handler, arguments) : 0;
+    zend_execute_data *frame = NULL;
+    ZVAL_UNDEF(result);
+    if (slots) {
+        frame = push_frame_from_array(&target, arguments, slots);
+    } else {
+        call_through_engine(target, NULL, 0, arguments, result);
+    }
+    zend_array_release(arguments);
+    if (frame) {
+        execute(closure, frame, result);
+    }
+    finish(result);
+}
+
+void vt_call_packed(zend_object *closure, zval *packed, zval *result)
+{
+    zval arguments;
+    ZVAL_COPY_VALUE(&arguments, packed);
+    ZVAL_UNDEF(packed);
+    if (EXPECTED(Z_EXTRA_P(packed) == VT_ARGUMENTS_INLINE)) {
+        vt_call(closure, &arguments, !Z_ISUNDEF(arguments), result);
+    } else {
+        call_with_array(closure, Z_ARR(arguments), result);
+    }
+}
+
+void vt_call_once(zend_object *closure, zval *packed, zval *result)
+{
+    bool gets_frame = is_plain(zend_get_closure_method_def(closure)) &&
+                      (Z_EXTRA_P(packed) == VT_ARGUMENTS_INLINE || zend_array_is_list(Z_ARR_P(packed)));
+    if (gets_frame) {
+        GC_DELREF(closure); /* The frame takes a reference before anything else can happen. */
+    }
+    vt_call_packed(closure, packed, result);
+    if (!gets_frame) {
+        OBJ_RELEASE(closure);
+    }
+}
+
+bool vt_call_method(zend_object *object, const char *name, zval *arguments, uint32_t count, zval *result)
+{
+    zend_function *method = zend_hash_str_find_ptr_lc(&object->ce->function_table, name, strlen(name));
+    vt_stash stash = vt_exception_stash();
+    GC_ADDREF(object);
+    zend_call_known_instance_method(method, object, result, count, arguments);
+    OBJ_RELEASE(object);
+    bool succeeded = !EG(exception) && EG(active);
+    if (result) {
+        finish(result);
+    }
+    vt_exception_restore(stash);
+    return succeeded;
+}
+
+zend_object *vt_catch(void)
+{
+    zend_object *exception = EG(exception);
+    if (!exception || vt_is_exiting()) {
+        return NULL;
+    }
+    GC_ADDREF(exception);
+    zend_clear_exception();
+    return exception;
+}
+
+void vt_throw(zend_object *exception)
+{
+    zend_throw_exception_internal(exception);
+}
+
+vt_stash vt_exception_stash(void)
+{
+    zend_execute_data *frame = EG(current_execute_data);
+    if (EG(exception) && frame && frame->func && ZEND_USER_CODE(frame->func->type)) {
+        zend_rethrow_exception(frame);
+    }
+    vt_stash stash = {EG(exception), EG(opline_before_exception)};
+    EG(exception) = NULL;
+    return stash;
+}
+
+void vt_exception_restore(vt_stash stash)
+{
+    if (!stash.exception) {
+        return;
+    }
+    EG(opline_before_exception) = stash.opline;
+    if (EG(exception)) {
+        zend_exception_set_previous(EG(exception), stash.exception);
+    } else {
+        EG(exception) = stash.exception;
+    }
+}
+
+static void set_property(zend_object *exception, zend_known_string_id name, zval *value)
+{
+    zend_update_property_ex(zend_get_exception_base(exception), exception, ZSTR_KNOWN(name), value);
+}
+
+void vt_exception_init(zend_object *exception, zend_string *message, zend_long code, zend_object *previous)
+{
+    zval value;
+    ZVAL_STR(&value, message);
+    set_property(exception, ZEND_STR_MESSAGE, &value);
+    zend_string_release(message);
+    if (code) {
+        ZVAL_LONG(&value, code);
+        set_property(exception, ZEND_STR_CODE, &value);
+    }
+    if (previous) {
+        ZVAL_OBJ(&value, previous);
+        set_property(exception, ZEND_STR_PREVIOUS, &value);
+    }
+}
+
+zend_object *vt_exception_new(zend_class_entry *class, zend_string *message, zend_long code, zend_object *previous)
+{
+    zend_object *exception = class->create_object(class);
+    vt_exception_init(exception, message, code, previous);
+    return exception;
+}
+
+zend_string *vt_exception_message(zend_object *exception)
+{
+    zval storage;
+    ZVAL_UNDEF(&storage);
+    zend_string *message = zval_get_string(zend_read_property_ex(zend_get_exception_base(exception), exception,
+                                                                 ZSTR_KNOWN(ZEND_STR_MESSAGE), true, &storage));
+    zval_ptr_dtor(&storage);
+    return message;
+}
+
+void vt_poll_interrupt(void)
+{
+    if (EXPECTED(!zend_atomic_bool_load_ex(&EG(vm_interrupt)))) {
+        return;
+    }
+    zend_atomic_bool_store_ex(&EG(vm_interrupt), false);
+    if (zend_atomic_bool_load_ex(&EG(timed_out))) {
+        zend_timeout();
+    } else if (zend_interrupt_function) {
+        zend_interrupt_function(EG(current_execute_data));
+    }
+}
+
+zif_handler vt_function_hook(const char *name, zif_handler handler)
+{
+    zend_internal_function *function = zend_hash_str_find_ptr(CG(function_table), name, strlen(name));
+    if (!function) {
+        return NULL;
+    }
+    zif_handler previous = function->handler;
+    function->handler = handler;
+    return previous;
+}
+
+zend_string *vt_getenv(const char *name)
+{
+    char *from_server = sapi_getenv(name, strlen(name));
+    const char *text = from_server ? from_server : getenv(name);
+    zend_string *value = text && *text && strcmp(text, "0") != 0 ? zend_string_init(text, strlen(text), false) : NULL;
+    if (from_server) {
+        efree(from_server);
+    }
+    return value;
+}

@@ -1,0 +1,22 @@
+#include "ext/engine/engine.h"
+
+static void startup(ZEND_ATTRIBUTE_UNUSED int module_number)
+{
+    vt_coroutines_startup();
+    vt_names_startup();
+}
+
+static void after_request(void)
+{
+    vt_names_after_request();
+    vt_objects_after_request();
+    vt_coroutines_after_request();
+    vt_stacks_after_request();
+}
+
+const vt_component vt_engine_component = {
+    .startup = startup,
+    .activate = vt_names_activate,
+    .after_request = after_request,
+    .shutdown = vt_names_shutdown,
+};

@@ -1,0 +1,18 @@
+/* The engine component, and what its files do when it starts and stops. */
+#ifndef VOLTAIC_ENGINE_ENGINE_H
+#define VOLTAIC_ENGINE_ENGINE_H
+
+#include "ext/voltaic.h"
+
+extern const vt_component vt_engine_component;
+
+void vt_coroutines_startup(void);
+void vt_coroutines_after_request(void);
+void vt_names_startup(void);
+void vt_names_activate(void);
+void vt_names_after_request(void);
+void vt_names_shutdown(void);
+void vt_objects_after_request(void);
+void vt_stacks_after_request(void);
+
+#endif

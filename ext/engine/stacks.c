@@ -1,0 +1,190 @@
+#include "ext/engine/stacks.h"
+
+#include "ext/engine/engine.h"
+
+#include <stdatomic.h>
+#include <sys/mman.h>
+
+#ifndef MADV_GUARD_INSTALL
+#define MADV_GUARD_INSTALL 102 /* Linux 6.13: a guard page that is not a mapping of its own. */
+#endif
+
+#define SLAB_BYTES ((size_t)128 << 20)
+#define MAX_SLAB_STACKS 32
+#define MAX_WARM 1024
+#define TRIM_BATCH 256
+#define SPARE_MAPPINGS 2048 /* Left to the rest of the process when guard pages are mappings. */
+
+typedef struct vt_slab {
+    vt_list node;
+    char *base;
+    size_t requested_size, bytes;
+    uint32_t count, cold_count;
+    uint32_t split_guards;
+    vt_stack stacks[];
+} vt_slab;
+
+/* Free stacks: warm ones hold memory, most recently used last; cold ones hold none. */
+ZEND_TLS vt_list slabs, warm, cold;
+ZEND_TLS size_t warm_count;
+
+static atomic_size_t split_guards;
+
+static size_t max_split_guards(void)
+{
+    ZEND_TLS size_t maximum;
+    if (!maximum) {
+        char text[32] = "65530";
+        FILE *setting = fopen("/proc/sys/vm/max_map_count", "re");
+        if (setting) {
+            (void)!fgets(text, sizeof(text), setting);
+            (void)fclose(setting);
+        }
+        size_t mappings = strtoul(text, NULL, 10);
+        maximum = (mappings - MIN(SPARE_MAPPINGS, mappings / 2)) / 2;
+    }
+    return maximum;
+}
+
+static void throw_exhausted(void)
+{
+    zend_throw_exception_ex(NULL, 0,
+                            "Fiber stack allocate failed: the process is out of address space or of memory mappings; "
+                            "raise vm.max_map_count, or use Linux 6.13 or later, to have more coroutines waiting");
+}
+
+static bool guard(vt_stack *stack)
+{
+    size_t page = zend_get_page_size();
+    if (madvise(stack->bottom - page, page, MADV_GUARD_INSTALL) != 0) {
+        if (split_guards >= max_split_guards() || mprotect(stack->bottom - page, page, PROT_NONE) != 0) {
+            return false;
+        }
+        split_guards++;
+        stack->slab->split_guards++;
+    }
+    stack->guarded = true;
+    return true;
+}
+
+static bool add_slab(size_t requested_size)
+{
+    size_t page = zend_get_page_size();
+    if (requested_size < 2 * page) {
+        zend_throw_exception_ex(NULL, 0, "Fiber stack size is too small, it needs to be at least %zu bytes", 2 * page);
+        return false;
+    }
+    size_t size = ZEND_MM_ALIGNED_SIZE_EX(requested_size, page);
+    size_t stride = size + page;
+    uint32_t count = (uint32_t)MAX(1, MIN(MAX_SLAB_STACKS, SLAB_BYTES / stride));
+
+    /* Without MAP_NORESERVE, fork() would refuse a merged mapping that is larger than memory. */
+    char *base = mmap(NULL, count * stride, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1, 0);
+    if (base == MAP_FAILED) {
+        throw_exhausted();
+        return false;
+    }
+    madvise(base, count * stride, MADV_NOHUGEPAGE);
+
+    vt_slab *slab = pemalloc(sizeof(vt_slab) + count * sizeof(vt_stack), true);
+    *slab = (vt_slab){
+        .base = base, .requested_size = requested_size, .bytes = count * stride, .count = count, .cold_count = count};
+    vt_list_append(&slabs, &slab->node);
+    for (uint32_t i = 0; i < count; i++) {
+        char *bottom = base + i * stride + page;
+        slab->stacks[i] =
+            (vt_stack){.bottom = bottom, .size = size, .asan_bottom = bottom, .asan_size = size, .slab = slab};
+        vt_list_append(&cold, &slab->stacks[i].node);
+    }
+    return true;
+}
+
+static void free_slab(vt_slab *slab)
+{
+    for (uint32_t i = 0; i < slab->count; i++) {
+        vt_list_remove(&slab->stacks[i].node);
+    }
+    vt_list_remove(&slab->node);
+    munmap(slab->base, slab->bytes);
+    split_guards -= slab->split_guards;
+    pefree(slab, true);
+}
+
+/* The last stack of LIST, if it has the size that fiber.stack_size now asks for. */
+static vt_stack *last_that_fits(vt_list *list)
+{
+    vt_stack *stack = VT_CONTAINER(list->prev, vt_stack, node);
+    return !vt_list_empty(list) && stack->slab->requested_size == (size_t)EG(fiber_stack_size) ? stack : NULL;
+}
+
+static zend_never_inline vt_stack *acquire_cold(void)
+{
+    if (!slabs.next) {
+        vt_list_init(&slabs);
+        vt_list_init(&warm);
+        vt_list_init(&cold);
+    }
+    if (!last_that_fits(&cold) && !add_slab((size_t)EG(fiber_stack_size))) {
+        return NULL;
+    }
+    vt_stack *stack = last_that_fits(&cold);
+    if (!stack->guarded && !guard(stack)) {
+        throw_exhausted();
+        return NULL;
+    }
+    vt_list_remove(&stack->node);
+    stack->slab->cold_count--;
+    return stack;
+}
+
+vt_stack *vt_stack_acquire(void)
+{
+    vt_stack *stack = warm_count ? last_that_fits(&warm) : NULL;
+    if (!stack) {
+        return acquire_cold();
+    }
+    vt_list_remove(&stack->node);
+    warm_count--;
+    return stack;
+}
+
+void vt_stack_release(vt_stack *stack)
+{
+    vt_list_append(&warm, &stack->node);
+    if (++warm_count > MAX_WARM + TRIM_BATCH) {
+        vt_stacks_trim(MAX_WARM);
+    }
+}
+
+size_t vt_stacks_warm(void)
+{
+    return warm_count;
+}
+
+/* Whole slabs go first, since one munmap() is cheaper than clearing their stacks one by one. */
+void vt_stacks_trim(size_t keep)
+{
+    vt_list cooling;
+    vt_list_init(&cooling);
+    for (; warm_count > keep; warm_count--) {
+        vt_stack *stack = VT_CONTAINER(vt_list_shift(&warm), vt_stack, node);
+        vt_list_append(&cooling, &stack->node);
+        if (++stack->slab->cold_count == stack->slab->count) {
+            free_slab(stack->slab);
+        }
+    }
+    for (vt_list *node; (node = vt_list_shift(&cooling));) {
+        vt_stack *stack = VT_CONTAINER(node, vt_stack, node);
+        madvise(stack->bottom, stack->size, MADV_DONTNEED);
+        vt_list_append(&cold, node);
+    }
+}
+
+void vt_stacks_after_request(void)
+{
+    while (slabs.next && !vt_list_empty(&slabs)) {
+        free_slab(VT_CONTAINER(slabs.next, vt_slab, node));
+    }
+    warm_count = 0;
+}

@@ -1,0 +1,33 @@
+/* A pool of guarded C stacks, cut from mappings that the kernel can merge. */
+#ifndef VOLTAIC_ENGINE_STACKS_H
+#define VOLTAIC_ENGINE_STACKS_H
+
+#include "ext/compat.h"
+#include "loop/list.h"
+
+typedef struct vt_stack {
+    /* Begins like the engine's zend_fiber_stack, which it reads in sanitizer builds and for its stack limit. */
+    char *bottom;
+    size_t size;
+#ifdef HAVE_VALGRIND
+    unsigned engine_valgrind_id;
+#endif
+    const void *asan_bottom;
+    size_t asan_size;
+
+    vt_list node; /* While it is free. */
+    struct vt_slab *slab;
+    bool guarded;
+} vt_stack;
+
+/* A stack of fiber.stack_size, or NULL after an exception. */
+vt_stack *vt_stack_acquire(void);
+
+/* The caller may still be running on it, until its next switch. */
+void vt_stack_release(vt_stack *stack);
+
+/* How many free stacks still hold memory, and a way to keep only KEEP of them. */
+size_t vt_stacks_warm(void);
+void vt_stacks_trim(size_t keep);
+
+#endif

@@ -1,0 +1,95 @@
+/* Voltaic\NativeDriver. All loop state is here, so that drivers are independent of each other. */
+#ifndef VOLTAIC_REVOLT_DRIVER_H
+#define VOLTAIC_REVOLT_DRIVER_H
+
+#include "ext/engine/ids.h"
+#include "ext/revolt/microtasks.h"
+#include "loop/list.h"
+#include "loop/reactor.h"
+#include "loop/signals.h"
+#include "loop/timers.h"
+
+/* Why {main} must continue as soon as the current callback ends. */
+typedef enum {
+    VT_NO_INTERRUPT,
+    VT_INTERRUPT_RESUME,
+    VT_INTERRUPT_THROW,
+    VT_INTERRUPT_UNCAUGHT,
+} vt_interrupt_kind;
+
+typedef struct vt_driver {
+    zend_object std;
+
+    /* scheduler.c */
+    vt_microtasks microtasks;
+    struct vt_runner *in_charge; /* Owned by the host's call, not by this object. */
+    vt_list idle_runners;        /* Owned. */
+    uint32_t idle_count;
+    vt_interrupt_kind interrupt;
+    zval interrupt_value;
+    bool hosted;  /* {main} is inside vt_driver_host(). */
+    bool running; /* Also while {main} has interrupted it. */
+    bool stopped;
+    zend_object *error_handler;
+
+    /* watchers.c */
+    vt_id_table watchers;
+    size_t keeping_alive;       /* Watchers that are both enabled and referenced. */
+    vt_list deferred, enabling; /* Watchers that the next tick activates. */
+    uint64_t *due;              /* The numbers of those that this tick runs. */
+    uint32_t due_taken, due_count, due_capacity;
+
+    /* streams.c */
+    HashTable streams;       /* By resource handle. */
+    vt_list changed_streams; /* The only ones that a tick looks at. */
+    vt_list checking_streams;
+    uint64_t stream_order;
+
+    /* signals.c */
+    vt_list signal_watchers;
+    vt_inbox *inbox;
+
+    /* suspension.c */
+    vt_list suspensions;
+    struct vt_suspension *main_suspension;
+
+    uint64_t tidy_deadline; /* When spare memory is given back, or 0. */
+    vt_list node;           /* Among this thread's drivers. */
+    vt_reactor reactor;
+    vt_timers timers;
+} vt_driver;
+
+extern zend_class_entry *vt_driver_class, *vt_event_loop_class;
+
+zend_object *vt_driver_new(void);
+
+/* The slow half of vt_current_driver(), which may have to make one. */
+zend_object *vt_find_driver(void);
+
+/* The current driver if it exists and is ours. It lives in EventLoop::$driver, as in the original. */
+static zend_always_inline vt_driver *vt_peek_native_driver(void)
+{
+    const zval *slot = CE_STATIC_MEMBERS(vt_event_loop_class);
+    return slot && Z_TYPE_P(slot) == IS_OBJECT && Z_OBJCE_P(slot) == vt_driver_class ? (vt_driver *)Z_OBJ_P(slot)
+                                                                                     : NULL;
+}
+
+/* Borrowed. NULL after an exception, and once the request can run no more code. */
+static zend_always_inline zend_object *vt_current_driver(void)
+{
+    vt_driver *native = vt_peek_native_driver();
+    return EXPECTED(native) ? &native->std : vt_find_driver();
+}
+
+static zend_always_inline vt_driver *vt_as_native(zend_object *driver)
+{
+    return driver->ce == vt_driver_class ? (vt_driver *)driver : NULL;
+}
+
+/* DriverFactory::create(). Returns NULL after an exception. */
+zend_object *vt_factory_create(void);
+
+/* Activates new watchers, waits if there is nothing to do, and marks watchers due. May leave an exception. */
+void vt_tick(vt_driver *driver);
+
+#endif

@@ -1,0 +1,86 @@
+/* Revolt\EventLoop: which driver is the current one. */
+#include "ext/engine/call.h"
+#include "ext/revolt/driver.h"
+#include "ext/revolt/revolt.h"
+
+#include "ext/revolt/event_loop_arginfo.h"
+
+zend_class_entry *vt_event_loop_class;
+
+static zval *driver_slot(void)
+{
+    if (!CE_STATIC_MEMBERS(vt_event_loop_class)) {
+        zend_class_init_statics(vt_event_loop_class);
+    }
+    zval *slot = CE_STATIC_MEMBERS(vt_event_loop_class);
+    ZVAL_DEREF(slot);
+    return slot;
+}
+
+/* Takes over DRIVER. */
+static void install(zend_object *driver)
+{
+    zval *slot = driver_slot();
+    zval previous = *slot;
+    ZVAL_OBJ(slot, driver);
+    vt_clear_value(&previous);
+}
+
+zend_object *vt_find_driver(void)
+{
+    if (!EG(active)) {
+        return NULL;
+    }
+    if (Z_ISUNDEF_P(driver_slot())) {
+        vt_stash stash = vt_exception_stash();
+        zend_object *driver = vt_factory_create();
+        if (driver) {
+            install(driver);
+        }
+        vt_exception_restore(stash);
+    }
+    return Z_ISUNDEF_P(driver_slot()) ? NULL : Z_OBJ_P(driver_slot());
+}
+
+ZEND_METHOD(Revolt_EventLoop, getDriver)
+{
+    ZEND_PARSE_PARAMETERS_NONE();
+    zend_object *driver = vt_current_driver();
+    if (driver) {
+        RETURN_OBJ_COPY(driver);
+    }
+}
+
+ZEND_METHOD(Revolt_EventLoop, setDriver)
+{
+    zend_object *driver;
+    ZEND_PARSE_PARAMETERS_START(1, 1)
+        Z_PARAM_OBJ_OF_CLASS(driver, vt_driver_interface)
+    ZEND_PARSE_PARAMETERS_END();
+
+    zval is_running;
+    if (!Z_ISUNDEF_P(driver_slot())) {
+        if (!vt_call_method(Z_OBJ_P(driver_slot()), "isRunning", NULL, 0, &is_running)) {
+            RETURN_THROWS();
+        }
+        if (Z_TYPE(is_running) == IS_TRUE) {
+            zend_throw_error(NULL, "Can't swap the event loop driver while the driver is running");
+            RETURN_THROWS();
+        }
+    }
+    /* Destructors cancel callbacks by identifier, which must not hit the new driver's. */
+    install(vt_driver_new());
+    gc_collect_cycles();
+    install(vt_retain(driver));
+}
+
+/* Private, here and in the error classes that have factories. */
+ZEND_METHOD(Revolt_EventLoop, __construct)
+{
+    zend_throw_error(NULL, "Cannot directly construct %s", ZSTR_VAL(EX(func)->common.scope->name));
+}
+
+void vt_event_loop_startup(void)
+{
+    vt_event_loop_class = register_class_Revolt_EventLoop();
+}

@@ -1,0 +1,366 @@
+#include "ext/revolt/scheduler.h"
+
+#include "ext/engine/call.h"
+#include "ext/revolt/errors.h"
+#include "ext/revolt/suspension.h"
+#include "ext/revolt/watchers.h"
+
+#define MAX_IDLE_RUNNERS 256
+
+static void serve(vt_coroutine *coroutine);
+
+static zend_always_inline zend_fiber *fiber_of(vt_runner *runner)
+{
+    return &runner->coroutine.fiber;
+}
+
+static void call_closure(vt_job *job)
+{
+    zval result;
+    vt_call_packed(job->subject, &job->value, &result);
+    zval_ptr_dtor_nogc(&result);
+}
+
+const vt_job_type vt_call_job = {.run = call_closure, .name = "{closure}"};
+
+/* For a fiber that cannot simply be put in charge: it runs inside ours, and comes back when it waits or ends. */
+static void resume_nested(vt_job *job)
+{
+    zend_fiber *fiber = (zend_fiber *)job->subject;
+    if (fiber->context.status == ZEND_FIBER_STATUS_DEAD) {
+        return;
+    }
+    if (!vt_fiber_is_suspended(fiber)) {
+        zend_throw_error(vt_fiber_error_class, "Cannot resume a fiber that is not suspended");
+        return;
+    }
+    zend_fiber_transfer transfer = vt_transfer(&job->value, Z_EXTRA(job->value));
+    vt_fiber_resume(fiber, &transfer);
+    vt_transfer_receive(&transfer, NULL);
+}
+
+const vt_job_type vt_resume_job = {.run = resume_nested, .name = "Revolt\\EventLoop\\Suspension::resume"};
+
+void vt_driver_interrupt(vt_driver *driver, vt_interrupt_kind kind, zval *value)
+{
+    zval dropped = *value;
+    if (driver->interrupt != VT_INTERRUPT_UNCAUGHT || kind == VT_INTERRUPT_UNCAUGHT) {
+        dropped = driver->interrupt_value;
+        driver->interrupt = kind;
+        ZVAL_COPY_VALUE(&driver->interrupt_value, value);
+    }
+    vt_clear_value(&dropped);
+}
+
+void vt_driver_deliver_interrupt(vt_driver *driver, zval *result)
+{
+    zend_fiber_transfer transfer = vt_transfer(&driver->interrupt_value, driver->interrupt != VT_INTERRUPT_RESUME);
+    driver->interrupt = VT_NO_INTERRUPT;
+    vt_transfer_receive(&transfer, result);
+}
+
+static void interrupt_uncaught(vt_driver *driver, zend_object *error)
+{
+    zval value;
+    ZVAL_OBJ(&value, error);
+    vt_driver_interrupt(driver, VT_INTERRUPT_UNCAUGHT, &value);
+}
+
+static void run_error_handler(vt_coroutine *coroutine)
+{
+    vt_runner *runner = (vt_runner *)coroutine;
+    call_closure(&runner->job);
+    zend_object *exception = vt_catch();
+    if (exception) {
+        interrupt_uncaught(runner->driver, vt_uncaught_in_handler(runner->job.subject, exception));
+        vt_release_object(exception);
+    }
+    vt_job_release(&runner->job);
+}
+
+/* The handler starts at once, in a fiber of its own. */
+static zend_never_inline void report_exception(vt_runner *runner)
+{
+    zend_object *exception = vt_catch();
+    if (!exception) {
+        return;
+    }
+    vt_driver *driver = runner->driver;
+    vt_runner *helper = driver->error_handler ? vt_runner_new(driver, run_error_handler) : NULL;
+    if (!helper) {
+        zend_clear_exception();
+        interrupt_uncaught(driver, vt_uncaught_in_job(&runner->job, exception));
+        vt_release_object(exception);
+        return;
+    }
+    helper->job = (vt_job){&vt_call_job, vt_retain(driver->error_handler), {{0}, {0}, {0}}};
+    ZVAL_OBJ(&helper->job.value, exception);
+    zend_fiber_transfer transfer = vt_transfer(NULL, false);
+    vt_fiber_resume(fiber_of(helper), &transfer);
+    vt_transfer_receive(&transfer, NULL);
+    vt_release_object(&fiber_of(helper)->std);
+}
+
+static zend_always_inline void finish_job(vt_runner *runner)
+{
+    if (UNEXPECTED(EG(exception))) {
+        report_exception(runner);
+    }
+    if (UNEXPECTED(!vt_list_empty(&runner->state.locals))) {
+        vt_locals_clear(&runner->state);
+    }
+    vt_job_release(&runner->job);
+    runner->job.type = NULL;
+}
+
+/* After a task that waited, the originals' fiber ends. Ours may go on only if nobody can tell. */
+static zend_never_inline bool may_go_on(vt_runner *runner)
+{
+    runner->has_waited = false;
+    const zend_object *fiber = &fiber_of(runner)->std;
+    if (GC_REFCOUNT(fiber) > 1 || (GC_FLAGS(fiber) & IS_OBJ_WEAKLY_REFERENCED)) {
+        return false;
+    }
+    for (vt_list *node = runner->state.suspensions.next, *next; node != &runner->state.suspensions; node = next) {
+        next = node->next;
+        vt_suspension *suspension = VT_CONTAINER(node, vt_suspension, fiber_node);
+        if (!suspension->pinned || GC_REFCOUNT(&suspension->std) > 1 || suspension->pending) {
+            vt_suspension_detach(suspension);
+        }
+    }
+    return true;
+}
+
+static zend_always_inline vt_runner *take_idle(vt_driver *driver)
+{
+    vt_runner *runner = VT_CONTAINER(driver->idle_runners.prev, vt_runner, idle_node);
+    vt_list_remove(&runner->idle_node);
+    driver->idle_count--;
+    return runner;
+}
+
+static zend_always_inline void add_idle(vt_driver *driver, vt_runner *runner)
+{
+    vt_list_append(&driver->idle_runners, &runner->idle_node);
+    driver->idle_count++;
+}
+
+/* An idle runner ends if anyone but its driver wakes it: a user, or the engine at shutdown. */
+static zend_always_inline bool has_usable_idle(const vt_driver *driver)
+{
+    if (!driver->idle_count) {
+        return false;
+    }
+    const zend_fiber *fiber = fiber_of(VT_CONTAINER(driver->idle_runners.prev, vt_runner, idle_node));
+    return vt_fiber_is_suspended(fiber) || fiber->context.status == ZEND_FIBER_STATUS_INIT;
+}
+
+static zend_never_inline bool replenish_idle(vt_driver *driver)
+{
+    while (driver->idle_count && !has_usable_idle(driver)) {
+        vt_release_object(&fiber_of(take_idle(driver))->std);
+    }
+    vt_runner *runner = driver->idle_count || EG(exception) ? NULL : vt_runner_new(driver, serve);
+    if (runner) {
+        add_idle(driver, runner);
+    }
+    return !EG(exception);
+}
+
+void vt_release_idle_runners(vt_driver *driver, uint32_t keep)
+{
+    while (driver->idle_count > keep) {
+        vt_runner *oldest = VT_CONTAINER(vt_list_shift(&driver->idle_runners), vt_runner, idle_node);
+        driver->idle_count--;
+        vt_release_object(&fiber_of(oldest)->std);
+    }
+}
+
+/* The runner that the oldest microtask resumes, if that is what it does. */
+static zend_always_inline vt_runner *next_to_resume(const vt_driver *driver)
+{
+    if (!vt_microtasks_count(&driver->microtasks)) {
+        return NULL;
+    }
+    const vt_job *job = vt_microtasks_at(&driver->microtasks, 0);
+    vt_runner *runner = job->type == &vt_resume_job ? vt_as_runner((zend_fiber *)job->subject) : NULL;
+    return runner && runner->driver == driver && vt_fiber_is_suspended(fiber_of(runner)) ? runner : NULL;
+}
+
+/* Puts in charge the runner that is next to resume, or else an idle one, and prepares the message for it. */
+static zend_always_inline zend_fiber *appoint(vt_driver *driver, zend_fiber_transfer *transfer)
+{
+    vt_runner *runner = next_to_resume(driver);
+    if (runner) {
+        vt_job *job = vt_microtasks_take(&driver->microtasks);
+        *transfer = vt_transfer(&job->value, Z_EXTRA(job->value));
+    } else {
+        runner = take_idle(driver);
+        *transfer = vt_transfer(NULL, false);
+    }
+    driver->in_charge = runner;
+    return fiber_of(runner);
+}
+
+/* Gives up being in charge, to the next runner or else to the host. */
+static zend_always_inline void step_down(vt_runner *runner, bool to_host, zval *result)
+{
+    zend_fiber_transfer transfer;
+    zend_fiber *successor = NULL;
+    if (to_host) {
+        transfer = vt_transfer(NULL, false);
+        runner->driver->in_charge = NULL;
+    } else {
+        successor = appoint(runner->driver, &transfer);
+    }
+    vt_fiber_suspend(fiber_of(runner), successor, &transfer);
+    vt_transfer_receive(&transfer, result);
+}
+
+/* Idles until it is in charge again. Returns false if the runner must end instead. */
+static zend_always_inline bool rest(vt_runner *runner, bool to_host)
+{
+    vt_driver *driver = runner->driver;
+    if (driver->in_charge != runner || driver->idle_count >= MAX_IDLE_RUNNERS) {
+        return false;
+    }
+    add_idle(driver, runner);
+    step_down(runner, to_host, NULL);
+    return driver->in_charge == runner;
+}
+
+/* Ticks, or ends the loop. Returns false if the runner must end. */
+static zend_always_inline bool advance(vt_runner *runner)
+{
+    vt_driver *driver = runner->driver;
+    if (driver->in_charge != runner) {
+        return false;
+    }
+    if (driver->stopped || (!driver->interrupt && !driver->keeping_alive)) {
+        driver->running = false;
+    }
+    if (!driver->running || driver->interrupt) {
+        return rest(runner, true);
+    }
+    vt_tick(driver);
+    return !EG(exception);
+}
+
+/* A runner's life. One that a user has resumed by hand is not in charge: it takes what jobs there are, and ends. */
+static void serve(vt_coroutine *coroutine)
+{
+    vt_runner *runner = (vt_runner *)coroutine;
+    vt_driver *driver = runner->driver;
+    for (;;) {
+        vt_watcher *watcher;
+        if (vt_microtasks_count(&driver->microtasks)) {
+            if (next_to_resume(driver) && driver->in_charge == runner) {
+                if (!rest(runner, false)) {
+                    return;
+                }
+                continue;
+            }
+            runner->job = *vt_microtasks_take(&driver->microtasks);
+            vt_coroutine_reset_error_reporting();
+            runner->job.type->run(&runner->job);
+        } else if ((watcher = vt_watchers_take_due(driver))) {
+            vt_coroutine_reset_error_reporting();
+            vt_watcher_fire(driver, watcher, &runner->job);
+        } else if (advance(runner)) {
+            continue;
+        } else {
+            return;
+        }
+
+        finish_job(runner);
+        if (UNEXPECTED(EG(exception) || (coroutine->fiber.flags & ZEND_FIBER_FLAG_DESTROYED)) ||
+            (runner->has_waited && !may_go_on(runner)) || (driver->interrupt && !rest(runner, true))) {
+            return;
+        }
+    }
+}
+
+bool vt_prepare_to_park(void)
+{
+    vt_runner *runner = vt_runner_in_charge();
+    return !runner || has_usable_idle(runner->driver) || replenish_idle(runner->driver);
+}
+
+void vt_park(zend_fiber *fiber, zval *result)
+{
+    vt_runner *runner = vt_as_runner(fiber);
+    if (runner) {
+        runner->has_waited = true;
+    }
+    if (EXPECTED(runner && runner->driver->in_charge == runner)) {
+        GC_DELREF(&fiber->std); /* The host's. */
+        /* Its own resumption cannot be next: a runner counts as suspended only once it has switched. */
+        step_down(runner, runner->driver->interrupt, result);
+        return;
+    }
+    zend_fiber_transfer transfer = vt_transfer(NULL, false);
+    vt_fiber_suspend(fiber, NULL, &transfer);
+    vt_transfer_receive(&transfer, result);
+}
+
+/* Control comes back here when a runner steps down for the host, ends, or is suspended by Fiber::suspend(). */
+static void host(vt_driver *driver)
+{
+    if (!driver->running) {
+        driver->running = true;
+        driver->stopped = false;
+    }
+    do {
+        if (!next_to_resume(driver) && !has_usable_idle(driver) && !replenish_idle(driver)) {
+            break;
+        }
+        zend_fiber_transfer transfer;
+        vt_fiber_resume(appoint(driver, &transfer), &transfer);
+        vt_runner *last = driver->in_charge;
+        driver->in_charge = NULL;
+        vt_transfer_receive(&transfer, NULL);
+        if (last) {
+            vt_release_object(&fiber_of(last)->std);
+        }
+    } while (driver->running && !driver->interrupt && !EG(exception));
+}
+
+static void host_guarded(vt_driver *driver)
+{
+    driver->hosted = true;
+    zend_try
+    {
+        host(driver);
+    }
+    zend_catch
+    {
+        /* Shutdown functions may still use the loop after a fatal error. */
+        driver->hosted = driver->running = false;
+        driver->in_charge = NULL;
+        vt_suspension_kill_main(driver);
+        zend_bailout();
+    }
+    zend_end_try();
+    driver->hosted = false;
+}
+
+void vt_driver_host(vt_driver *driver)
+{
+    if (UNEXPECTED(driver->hosted)) {
+        zend_throw_error(NULL, "The event loop is already running");
+        return;
+    }
+    if (!vt_fiber_may_switch()) {
+        return;
+    }
+    /* The finally blocks and destructors of whatever was abandoned may have more work for the loop. */
+    do {
+        host_guarded(driver);
+        if (UNEXPECTED(EG(exception))) {
+            driver->running = false;
+            return;
+        }
+    } while (!driver->interrupt &&
+             (gc_collect_cycles() || driver->interrupt || vt_microtasks_count(&driver->microtasks)) &&
+             !driver->stopped && !EG(exception));
+}

@@ -1,0 +1,59 @@
+/* Who runs the loop.
+ *
+ * There is no loop fiber. Jobs run on runners, which are pooled coroutines, and one runner at a time is in charge: it
+ * takes jobs and ticks. When its job waits, it puts another runner in charge with a single switch. {main} is the host:
+ * it starts the first runner, and continues when the loop ends or is interrupted. */
+#ifndef VOLTAIC_REVOLT_SCHEDULER_H
+#define VOLTAIC_REVOLT_SCHEDULER_H
+
+#include "ext/engine/coroutine.h"
+#include "ext/revolt/driver.h"
+#include "ext/revolt/fiber_state.h"
+
+typedef struct vt_runner {
+    vt_coroutine coroutine;
+    vt_driver *driver; /* Owned. */
+    vt_job job;        /* The one that it is running; the type is NULL between jobs. */
+    vt_fiber_state state;
+    vt_list idle_node;
+    bool has_waited; /* During this job. */
+} vt_runner;
+
+extern zend_object_handlers vt_runner_handlers;
+
+static zend_always_inline vt_runner *vt_as_runner(zend_fiber *fiber)
+{
+    return fiber->std.handlers == &vt_runner_handlers ? (vt_runner *)fiber : NULL;
+}
+
+/* The running fiber, if it is in charge of its driver's loop. */
+static zend_always_inline vt_runner *vt_runner_in_charge(void)
+{
+    vt_runner *runner = EG(active_fiber) ? vt_as_runner(EG(active_fiber)) : NULL;
+    return runner && runner->driver->in_charge == runner ? runner : NULL;
+}
+
+/* Resumes the subject, a fiber, with the value. A true Z_EXTRA means that the value is thrown. */
+extern const vt_job_type vt_resume_job;
+
+/* Runs the loop from {main} until it ends or is interrupted. May leave an exception instead. */
+void vt_driver_host(vt_driver *driver);
+
+/* Sets the interrupt, taking over VALUE. An uncaught exception gives way only to another. */
+void vt_driver_interrupt(vt_driver *driver, vt_interrupt_kind kind, zval *value);
+
+/* Clears the interrupt, and throws its exception or moves its value to RESULT, which may be NULL. */
+void vt_driver_deliver_interrupt(vt_driver *driver, zval *result);
+
+/* Makes sure that the loop can go on without the running fiber. Returns false after an exception. */
+bool vt_prepare_to_park(void);
+
+/* Suspends the running fiber, to which the caller has taken a reference. Leaves an exception or sets RESULT. */
+void vt_park(zend_fiber *fiber, zval *result);
+
+void vt_release_idle_runners(vt_driver *driver, uint32_t keep);
+
+/* runner.c. Returns NULL after an exception. */
+vt_runner *vt_runner_new(vt_driver *driver, void (*body)(vt_coroutine *));
+
+#endif

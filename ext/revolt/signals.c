@@ -1,0 +1,127 @@
+/* Signal watchers, and living beside pcntl_signal()'s handlers. */
+#include "ext/revolt/watchers.h"
+
+#include "ext/engine/call.h"
+#include "ext/revolt/errors.h"
+#include "ext/revolt/revolt.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+static zif_handler next_pcntl_signal;
+static zend_function *pcntl_dispatch;
+static atomic_bool pcntl_in_use;
+
+static ZEND_NAMED_FUNCTION(pcntl_signal_hook)
+{
+    pcntl_in_use = true;
+    next_pcntl_signal(execute_data, return_value);
+}
+
+static void find_pcntl(void)
+{
+    pcntl_dispatch = zend_hash_str_find_ptr(CG(function_table), ZEND_STRL("pcntl_signal_dispatch"));
+    next_pcntl_signal = vt_function_hook("pcntl_signal", pcntl_signal_hook);
+}
+
+/* By the first request, every extension has been loaded. */
+void vt_signals_activate(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_pcntl);
+}
+
+bool vt_signals_interrupt(void)
+{
+#ifdef ZEND_MAX_EXECUTION_TIMERS
+    if (EG(timeout_seconds)) {
+        return true; /* Here max_execution_time counts time asleep too. */
+    }
+#endif
+    return pcntl_in_use;
+}
+
+static void install(int signal, void (*handler)(int))
+{
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+    sigfillset(&action.sa_mask);
+    zend_sigaction(signal, &action, NULL);
+}
+
+static bool refuse(zend_long signal, const char *reason)
+{
+    zend_throw_exception_ex(vt_unsupported_feature_class, 0,
+                            "Failed to register signal handler for signal " ZEND_LONG_FMT ": %s", signal, reason);
+    return false;
+}
+
+bool vt_signal_prepare(vt_driver *driver, zend_long signal)
+{
+    if (signal < 1 || signal >= NSIG) {
+        zend_value_error("Invalid signal " ZEND_LONG_FMT ": it must be between 1 and %d", signal, NSIG - 1);
+        return false;
+    }
+    /* The C library keeps some for itself, which even a query fails for. */
+    if (signal == SIGKILL || signal == SIGSTOP || sigaction((int)signal, NULL, NULL) != 0) {
+        return refuse(signal, "it cannot be caught");
+    }
+    if (driver->inbox) {
+        return true;
+    }
+    driver->inbox = vt_inbox_open(install);
+    int error = driver->inbox ? vt_reactor_wake_on(&driver->reactor, vt_inbox_fd(driver->inbox)) : errno;
+    if (error) {
+        vt_signals_free(driver);
+        return refuse(signal, error == ENOSPC ? "too many drivers are watching signals" : strerror(error));
+    }
+    return true;
+}
+
+static bool is_watched(const vt_driver *driver, int signal)
+{
+    VT_LIST_FOREACH (node, &driver->signal_watchers) {
+        if (VT_CONTAINER(node, vt_watcher, node)->signal == signal) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void vt_signal_activate(vt_driver *driver, vt_watcher *watcher)
+{
+    if (!is_watched(driver, watcher->signal)) {
+        vt_inbox_want(driver->inbox, watcher->signal, true);
+    }
+    vt_list_append(&driver->signal_watchers, &watcher->node);
+}
+
+void vt_signal_deactivate(vt_driver *driver, vt_watcher *watcher)
+{
+    vt_list_remove(&watcher->node);
+    if (!is_watched(driver, watcher->signal)) {
+        vt_inbox_want(driver->inbox, watcher->signal, false);
+    }
+}
+
+void vt_signals_collect(vt_driver *driver)
+{
+    if (pcntl_in_use && pcntl_dispatch) {
+        zend_call_known_function(pcntl_dispatch, NULL, NULL, NULL, 0, NULL, NULL);
+    }
+    for (int signal; driver->inbox && (signal = vt_inbox_take(driver->inbox));) {
+        VT_LIST_FOREACH (node, &driver->signal_watchers) {
+            const vt_watcher *watcher = VT_CONTAINER(node, vt_watcher, node);
+            if (watcher->signal == signal) {
+                vt_watcher_mark_due(driver, watcher);
+            }
+        }
+    }
+}
+
+void vt_signals_free(vt_driver *driver)
+{
+    if (driver->inbox) {
+        vt_inbox_close(driver->inbox);
+        driver->inbox = NULL;
+    }
+}

@@ -1,0 +1,311 @@
+#include "ext/revolt/suspension.h"
+
+#include "ext/engine/call.h"
+#include "ext/engine/trace.h"
+#include "ext/revolt/revolt.h"
+#include "ext/revolt/scheduler.h"
+
+#include "ext/revolt/suspension_arginfo.h"
+
+zend_class_entry *vt_suspension_class;
+static zend_object_handlers handlers;
+
+/* The engine leaks an object that loses its last reference inside its destructor at shutdown. */
+ZEND_TLS zend_ptr_stack fibers_destroyed_at_shutdown;
+
+static zend_always_inline zend_object *create(zend_class_entry *class)
+{
+    vt_suspension *suspension = vt_object_new(sizeof(vt_suspension), class, &handlers);
+    suspension->driver = NULL;
+    suspension->state = NULL;
+    vt_list_init(&suspension->fiber_node);
+    vt_list_init(&suspension->driver_node);
+    suspension->parked_fiber = suspension->error = NULL;
+    suspension->pending = suspension->is_main = suspension->is_dead = suspension->pinned = false;
+    return &suspension->std;
+}
+
+static void free_suspension(zend_object *object)
+{
+    vt_suspension *suspension = (vt_suspension *)object;
+    vt_list_remove(&suspension->fiber_node);
+    vt_list_remove(&suspension->driver_node);
+    if (suspension->driver && suspension->driver->main_suspension == suspension) {
+        suspension->driver->main_suspension = NULL;
+    }
+    zend_object_std_dtor(object);
+    vt_clear_object(&suspension->parked_fiber);
+    vt_clear_object(&suspension->error);
+    vt_clear_object((zend_object **)&suspension->driver);
+}
+
+static HashTable *get_gc(zend_object *object, zval **table, int *count)
+{
+    vt_suspension *suspension = (vt_suspension *)object;
+    zend_get_gc_buffer *buffer = zend_get_gc_buffer_create();
+    vt_report_object(buffer, suspension->parked_fiber);
+    vt_report_object(buffer, suspension->error);
+    vt_report_object(buffer, (zend_object *)suspension->driver);
+    return vt_report_done(buffer, table, count);
+}
+
+static zend_never_inline vt_suspension *add(vt_driver *driver, vt_fiber_state *state, bool for_user)
+{
+    vt_suspension *suspension = (vt_suspension *)create(vt_suspension_class);
+    suspension->driver = driver;
+    GC_ADDREF(&driver->std);
+    vt_list_append(&driver->suspensions, &suspension->driver_node);
+    suspension->state = state;
+    if (state) {
+        vt_list_append(&state->suspensions, &suspension->fiber_node);
+    } else {
+        suspension->is_main = true;
+        driver->main_suspension = suspension;
+    }
+    if (!for_user && (!state || state->is_runner)) {
+        suspension->pinned = true;
+        GC_ADDREF(&suspension->std);
+    }
+    return suspension;
+}
+
+static zend_always_inline vt_suspension *find(const vt_driver *driver, const vt_fiber_state *state)
+{
+    if (!state) {
+        return driver->main_suspension;
+    }
+    VT_LIST_FOREACH (node, &state->suspensions) {
+        vt_suspension *suspension = VT_CONTAINER(node, vt_suspension, fiber_node);
+        if (suspension->driver == driver) {
+            return suspension;
+        }
+    }
+    return NULL;
+}
+
+vt_suspension *vt_suspension_get(vt_driver *driver, bool for_user)
+{
+    vt_fiber_state *state = EG(active_fiber) ? vt_fiber_state_of(EG(active_fiber), true) : NULL;
+    vt_suspension *suspension = find(driver, state);
+    if (!suspension) {
+        return add(driver, state, for_user);
+    }
+    if (for_user && suspension->pinned) {
+        suspension->pinned = false;
+    } else {
+        GC_ADDREF(&suspension->std);
+    }
+    return suspension;
+}
+
+vt_suspension *vt_suspension_pending_in(zend_fiber *fiber)
+{
+    const vt_driver *driver = vt_peek_native_driver();
+    const vt_fiber_state *state = fiber ? vt_fiber_state_of(fiber, false) : NULL;
+    vt_suspension *suspension = driver && (state || !fiber) ? find(driver, state) : NULL;
+    return suspension && suspension->pending ? suspension : NULL;
+}
+
+void vt_suspension_unpin(vt_suspension *suspension)
+{
+    if (suspension && suspension->pinned) {
+        suspension->pinned = false;
+        vt_release_object(&suspension->std);
+    }
+}
+
+void vt_suspension_detach(vt_suspension *suspension)
+{
+    vt_list_remove(&suspension->fiber_node);
+    suspension->state = NULL;
+    vt_suspension_unpin(suspension);
+}
+
+void vt_suspension_kill_main(vt_driver *driver)
+{
+    vt_suspension *suspension = driver->main_suspension;
+    if (suspension && suspension->pending) {
+        suspension->is_dead = true;
+        driver->main_suspension = NULL;
+        vt_suspension_unpin(suspension);
+    }
+    if (driver->interrupt != VT_INTERRUPT_UNCAUGHT) {
+        driver->interrupt = VT_NO_INTERRUPT;
+        vt_clear_value(&driver->interrupt_value);
+    }
+}
+
+void vt_suspensions_orphan(vt_driver *driver)
+{
+    while (vt_list_shift(&driver->suspensions)) {
+    }
+    driver->main_suspension = NULL;
+}
+
+static void throw_deadlock(vt_driver *driver)
+{
+    gc_collect_cycles();
+    smart_str message = {0};
+    smart_str_appends(&message, "Event loop terminated without resuming the current suspension (the cause is either a "
+                                "fiber deadlock, or an incorrectly unreferenced/canceled watcher):");
+    bool was_collecting = gc_enable(false); /* A collection would change the list under us. */
+    VT_LIST_FOREACH (node, &driver->suspensions) {
+        const vt_fiber_state *state = VT_CONTAINER(node, vt_suspension, driver_node)->state;
+        if (state && VT_CONTAINER(node, vt_suspension, driver_node)->pending && vt_fiber_is_suspended(state->fiber)) {
+            zval trace;
+            vt_trace_capture(&trace, state->fiber);
+            zend_string *text = vt_trace_format(Z_ARR(trace));
+            smart_str_append_printf(&message, "\n\n%s", text ? ZSTR_VAL(text) : "");
+            vt_clear_string(&text);
+            zval_ptr_dtor(&trace);
+        }
+    }
+    gc_enable(was_collecting);
+    vt_throw(vt_exception_new(zend_ce_error, smart_str_extract(&message), 0, NULL));
+}
+
+static zend_never_inline void suspend_main(vt_suspension *suspension, zval *result)
+{
+    vt_driver *driver = suspension->driver;
+    suspension->pending = true;
+    vt_driver_host(driver);
+    if (UNEXPECTED(suspension->pending || EG(exception))) {
+        vt_suspension_kill_main(driver);
+    }
+    if (UNEXPECTED(EG(exception))) {
+        return;
+    }
+    if (driver->interrupt) {
+        vt_driver_deliver_interrupt(driver, result);
+    } else {
+        throw_deadlock(driver);
+    }
+}
+
+/* The fiber woke without resume(): it is being destroyed, or a user has resumed it by hand. */
+static zend_never_inline void drop_fiber(vt_suspension *suspension)
+{
+    zend_object *fiber = suspension->parked_fiber;
+    suspension->parked_fiber = NULL;
+    if (EG(flags) & EG_FLAGS_OBJECT_STORE_NO_REUSE) {
+        zend_ptr_stack_push(&fibers_destroyed_at_shutdown, fiber);
+    } else {
+        GC_DELREF(fiber); /* Whoever woke it holds another. */
+    }
+}
+
+static zend_never_inline void refuse_suspend(const vt_suspension *suspension)
+{
+    zend_throw_error(NULL, "%s",
+                     suspension->is_dead
+                         ? "Suspension cannot be suspended after an uncaught exception is thrown from the event loop"
+                     : suspension->pending ? "Must call resume() or throw() before calling suspend() again"
+                                           : "Must not call suspend() from another fiber");
+}
+
+void vt_suspension_suspend(vt_suspension *suspension, zval *result)
+{
+    zend_fiber *fiber = EG(active_fiber);
+    if (fiber) {
+        /* Parking may be what makes it garbage, and the collector looks only where it has been pointed. */
+        gc_check_possible_root((zend_refcounted *)fiber);
+    }
+    if (UNEXPECTED(suspension->pending || suspension->is_dead ||
+                   (fiber ? !suspension->state || suspension->state->fiber != fiber : !suspension->is_main))) {
+        refuse_suspend(suspension);
+        return;
+    }
+    vt_clear_object(&suspension->error);
+    if (UNEXPECTED(!vt_fiber_may_switch())) {
+        suspension->error = vt_retain(EG(exception));
+        return;
+    }
+    if (UNEXPECTED(!vt_prepare_to_park() || EG(exception))) {
+        return;
+    }
+    if (!fiber) {
+        suspend_main(suspension, result);
+        return;
+    }
+
+    suspension->pending = true;
+    suspension->parked_fiber = vt_retain(&fiber->std);
+    vt_park(fiber, result);
+    if (UNEXPECTED(suspension->parked_fiber)) {
+        drop_fiber(suspension);
+    }
+}
+
+void vt_suspension_resume(vt_suspension *suspension, zval *value, bool is_exception)
+{
+    if (UNEXPECTED(suspension->is_dead)) {
+        return;
+    }
+    if (UNEXPECTED(!suspension->pending)) {
+        if (suspension->error) {
+            vt_throw(vt_retain(suspension->error));
+        } else {
+            zend_throw_error(NULL, "Must call suspend() before calling %s()", is_exception ? "throw" : "resume");
+        }
+        return;
+    }
+    suspension->pending = false;
+
+    zend_object *fiber = suspension->parked_fiber;
+    suspension->parked_fiber = NULL;
+    if (UNEXPECTED(!fiber) && suspension->state) {
+        fiber = vt_retain(&suspension->state->fiber->std);
+    }
+    if (!fiber && !suspension->is_main) {
+        return;
+    }
+    zval message;
+    ZVAL_COPY(&message, value);
+    Z_EXTRA(message) = is_exception;
+    if (fiber) {
+        vt_microtasks_add(&suspension->driver->microtasks, &vt_resume_job, fiber, &message);
+    } else {
+        vt_driver_interrupt(suspension->driver, is_exception ? VT_INTERRUPT_THROW : VT_INTERRUPT_RESUME, &message);
+    }
+}
+
+ZEND_METHOD(Voltaic_Internal_Suspension, resume)
+{
+    zval *value = &EG(uninitialized_zval);
+    ZEND_PARSE_PARAMETERS_START(0, 1)
+        Z_PARAM_OPTIONAL
+        Z_PARAM_ZVAL(value)
+    ZEND_PARSE_PARAMETERS_END();
+    vt_suspension_resume(VT_THIS, value, false);
+}
+
+ZEND_METHOD(Voltaic_Internal_Suspension, suspend)
+{
+    ZEND_PARSE_PARAMETERS_NONE();
+    vt_suspension_suspend(VT_THIS, return_value);
+}
+
+ZEND_METHOD(Voltaic_Internal_Suspension, throw)
+{
+    zval *exception;
+    ZEND_PARSE_PARAMETERS_START(1, 1)
+        Z_PARAM_OBJECT_OF_CLASS(exception, zend_ce_throwable)
+    ZEND_PARSE_PARAMETERS_END();
+    vt_suspension_resume(VT_THIS, exception, true);
+}
+
+void vt_suspensions_deactivate(void)
+{
+    while (fibers_destroyed_at_shutdown.top) {
+        vt_release_object(zend_ptr_stack_pop(&fibers_destroyed_at_shutdown));
+    }
+    zend_ptr_stack_destroy(&fibers_destroyed_at_shutdown);
+    zend_ptr_stack_init(&fibers_destroyed_at_shutdown);
+}
+
+void vt_suspension_startup(void)
+{
+    vt_suspension_class = register_class_Voltaic_Internal_Suspension(vt_suspension_interface);
+    vt_class_init(vt_suspension_class, &handlers, create, free_suspension, get_gc);
+    vt_forbid_construction(&handlers);
+}

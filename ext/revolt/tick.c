@@ -1,0 +1,97 @@
+/* One turn of the loop. Callbacks become due in the originals' order: defers, signals, reads, writes, timers. */
+#include "ext/engine/call.h"
+#include "ext/revolt/scheduler.h"
+#include "ext/revolt/watchers.h"
+
+/* What a burst leaves behind is kept for a moment, in case another follows. */
+#define TIDY_DELAY (2 * VT_SECOND)
+#define SPARE_COROUTINES 16
+#define SPARE_SLOTS 4096
+
+static bool has_surplus(const vt_driver *driver)
+{
+    return driver->idle_count > SPARE_COROUTINES || vt_stacks_warm() > SPARE_COROUTINES ||
+           driver->microtasks.capacity > SPARE_SLOTS || driver->due_capacity > SPARE_SLOTS ||
+           (driver->watchers.size > SPARE_SLOTS && driver->watchers.count < driver->watchers.size / 8);
+}
+
+static void tidy(vt_driver *driver)
+{
+    driver->tidy_deadline = 0;
+    if (driver->microtasks.capacity > SPARE_SLOTS) {
+        vt_microtasks_resize(&driver->microtasks, SPARE_SLOTS);
+    }
+    if (driver->due_capacity > SPARE_SLOTS) {
+        driver->due = erealloc(driver->due, SPARE_SLOTS * sizeof(*driver->due));
+        driver->due_capacity = SPARE_SLOTS;
+    }
+    vt_ids_shrink(&driver->watchers);
+    vt_release_idle_runners(driver, SPARE_COROUTINES);
+    vt_stacks_trim(SPARE_COROUTINES);
+}
+
+static bool has_work(const vt_driver *driver)
+{
+    return driver->due_count || vt_microtasks_count(&driver->microtasks) || !vt_list_empty(&driver->deferred) ||
+           !vt_list_empty(&driver->enabling) || driver->interrupt || driver->stopped || !driver->keeping_alive;
+}
+
+static uint64_t next_deadline(vt_driver *driver, uint64_t now)
+{
+    const vt_timer *timer = vt_timers_first(&driver->timers);
+    uint64_t deadline = timer ? timer->deadline : VT_NEVER;
+    if (!driver->tidy_deadline && has_surplus(driver)) {
+        driver->tidy_deadline = now + TIDY_DELAY;
+    }
+    return driver->tidy_deadline ? MIN(deadline, driver->tidy_deadline) : deadline;
+}
+
+static void collect_timers(vt_driver *driver, uint64_t now)
+{
+    for (vt_timer *timer; (timer = vt_timers_first(&driver->timers)) && timer->deadline <= now;) {
+        vt_watcher *watcher = VT_CONTAINER(timer, vt_watcher, timer);
+        vt_watcher_mark_due(driver, watcher);
+        vt_timers_remove(&driver->timers, timer);
+        watcher->scheduled = false;
+    }
+}
+
+/* The part of a tick that may run PHP code, none of which may suspend the loop. Returns true if a stream is ready. */
+static bool prepare(vt_driver *driver)
+{
+    zend_fiber_switch_block();
+    vt_poll_interrupt();
+    vt_signals_collect(driver);
+    bool is_ready = vt_streams_prepare(driver);
+    zend_fiber_switch_unblock();
+    return is_ready;
+}
+
+void vt_tick(vt_driver *driver)
+{
+    vt_watchers_activate(driver);
+    bool is_ready = prepare(driver);
+    if (UNEXPECTED(EG(exception))) {
+        vt_streams_collect(driver, NULL);
+        return;
+    }
+
+    uint64_t now = 0, deadline = 0;
+    if (!is_ready && !has_work(driver)) {
+        now = vt_now();
+        if (driver->tidy_deadline && driver->tidy_deadline <= now) {
+            vt_streams_collect(driver, NULL);
+            tidy(driver);
+            return;
+        }
+        deadline = next_deadline(driver, now);
+        deadline = deadline > now ? deadline : 0;
+    }
+    if (deadline || driver->reactor.watching) {
+        now = 0;
+    }
+    vt_streams_collect(driver, vt_reactor_poll(&driver->reactor, deadline, deadline && vt_signals_interrupt()));
+    if (vt_timers_first(&driver->timers)) {
+        collect_timers(driver, now ? now : vt_now());
+    }
+}

@@ -1,0 +1,284 @@
+#include "ext/revolt/watchers.h"
+
+#include "ext/engine/call.h"
+#include "ext/revolt/errors.h"
+
+/* Never run as such: it names a job whose subject is a user's closure. */
+static const vt_job_type callback_job = {.name = "{closure}"};
+
+static bool is_timer(const vt_watcher *watcher)
+{
+    return watcher->kind == VT_DELAY || watcher->kind == VT_REPEAT;
+}
+
+static bool is_stream(const vt_watcher *watcher)
+{
+    return watcher->kind == VT_READABLE || watcher->kind == VT_WRITABLE;
+}
+
+static zend_always_inline void enable(vt_driver *driver, vt_watcher *watcher)
+{
+    watcher->enabled = true;
+    driver->keeping_alive += watcher->referenced;
+    vt_list_append(watcher->kind == VT_DEFER ? &driver->deferred : &driver->enabling, &watcher->node);
+}
+
+static zend_always_inline vt_watcher *add(vt_driver *driver, vt_watcher_kind kind, const vt_job_type *type,
+                                          zend_object *subject)
+{
+    vt_watcher *watcher = emalloc(sizeof(vt_watcher));
+    vt_ids_add(&driver->watchers, &watcher->entry);
+    watcher->id = NULL;
+    watcher->subject = vt_retain(subject);
+    watcher->type = type;
+    watcher->kind = kind;
+    watcher->referenced = true;
+    watcher->active = watcher->scheduled = false;
+    enable(driver, watcher);
+    return watcher;
+}
+
+vt_watcher *vt_watcher_defer(vt_driver *driver, const vt_job_type *type, zend_object *subject)
+{
+    return add(driver, VT_DEFER, type, subject);
+}
+
+vt_watcher *vt_watcher_timer(vt_driver *driver, vt_watcher_kind kind, double seconds, const vt_job_type *type,
+                             zend_object *subject)
+{
+    if (UNEXPECTED(!(seconds >= 0))) {
+        zend_throw_error(NULL, "%s must be greater than or equal to zero", kind == VT_DELAY ? "Delay" : "Interval");
+        return NULL;
+    }
+    vt_watcher *watcher = add(driver, kind, type, subject);
+    watcher->interval = vt_duration(seconds);
+    watcher->timer.deadline = vt_deadline(watcher->interval);
+    return watcher;
+}
+
+vt_watcher *vt_watcher_stream(vt_driver *driver, vt_watcher_kind kind, zval *stream, const vt_job_type *type,
+                              zend_object *subject)
+{
+    if (Z_TYPE_P(stream) != IS_RESOURCE) {
+        zend_argument_type_error(1, "must be a stream resource, %s given", zend_zval_type_name(stream));
+        return NULL;
+    }
+    struct vt_watched_stream *watched = vt_stream_attach(driver, Z_RES_P(stream));
+    vt_watcher *watcher = add(driver, kind, type, subject);
+    watcher->stream = watched;
+    watcher->resource = Z_RES_P(stream);
+    GC_ADDREF(watcher->resource);
+    return watcher;
+}
+
+vt_watcher *vt_watcher_signal(vt_driver *driver, zend_long signal, const vt_job_type *type, zend_object *subject)
+{
+    if (!vt_signal_prepare(driver, signal)) {
+        return NULL;
+    }
+    vt_watcher *watcher = add(driver, VT_SIGNAL, type, subject);
+    watcher->signal = (int)signal;
+    return watcher;
+}
+
+void vt_watcher_enable(vt_driver *driver, vt_watcher *watcher)
+{
+    if (watcher->enabled) {
+        return;
+    }
+    if (is_timer(watcher)) {
+        watcher->timer.deadline = vt_deadline(watcher->interval);
+    }
+    enable(driver, watcher);
+}
+
+static zend_always_inline void disable(vt_driver *driver, vt_watcher *watcher)
+{
+    if (!watcher->enabled) {
+        return;
+    }
+    watcher->enabled = false;
+    driver->keeping_alive -= watcher->referenced;
+    if (!watcher->active) {
+        vt_list_remove(&watcher->node);
+        return;
+    }
+    watcher->active = false;
+    if (watcher->scheduled) {
+        watcher->scheduled = false;
+        vt_timers_remove(&driver->timers, &watcher->timer);
+    } else if (is_stream(watcher)) {
+        vt_stream_deactivate(watcher);
+    } else if (watcher->kind == VT_SIGNAL) {
+        vt_signal_deactivate(driver, watcher);
+    }
+}
+
+void vt_watcher_disable(vt_driver *driver, vt_watcher *watcher)
+{
+    disable(driver, watcher);
+}
+
+void vt_watcher_set_referenced(vt_driver *driver, vt_watcher *watcher, bool referenced)
+{
+    if (watcher->enabled) {
+        driver->keeping_alive += (size_t)referenced - (size_t)watcher->referenced;
+    }
+    watcher->referenced = referenced;
+}
+
+/* Frees a watcher that the driver no longer knows. */
+static void destroy(vt_watcher *watcher)
+{
+    zend_object *subject = watcher->subject;
+    zend_resource *resource = is_stream(watcher) ? watcher->resource : NULL;
+    vt_clear_string(&watcher->id);
+    efree_size(watcher, sizeof(vt_watcher));
+    vt_clear_object(&subject);
+    if (resource) {
+        zend_list_delete(resource);
+    }
+}
+
+static zend_always_inline void withdraw(vt_driver *driver, vt_watcher *watcher)
+{
+    disable(driver, watcher);
+    if (is_stream(watcher)) {
+        vt_stream_detach(watcher->stream);
+    }
+}
+
+void vt_watcher_cancel(vt_driver *driver, vt_watcher *watcher)
+{
+    withdraw(driver, watcher);
+    vt_ids_remove(&driver->watchers, &watcher->entry);
+    destroy(watcher);
+}
+
+void vt_watcher_mark_due(vt_driver *driver, const vt_watcher *watcher)
+{
+    if (UNEXPECTED(driver->due_count == driver->due_capacity)) {
+        uint32_t capacity = MAX(32, 2 * driver->due_capacity);
+        driver->due = safe_erealloc(driver->due, capacity, sizeof(*driver->due), 0);
+        driver->due_capacity = capacity;
+    }
+    driver->due[driver->due_count++] = watcher->entry.number;
+}
+
+void vt_watchers_activate(vt_driver *driver)
+{
+    for (vt_list *node; (node = vt_list_shift(&driver->enabling));) {
+        vt_watcher *watcher = VT_CONTAINER(node, vt_watcher, node);
+        watcher->active = true;
+        if (is_timer(watcher)) {
+            watcher->scheduled = true;
+            vt_timers_add(&driver->timers, &watcher->timer, watcher->interval);
+        } else if (is_stream(watcher)) {
+            vt_stream_activate(watcher);
+        } else {
+            vt_signal_activate(driver, watcher);
+        }
+    }
+    for (vt_list *node; (node = vt_list_shift(&driver->deferred));) {
+        vt_watcher *watcher = VT_CONTAINER(node, vt_watcher, node);
+        watcher->active = true;
+        vt_watcher_mark_due(driver, watcher);
+    }
+}
+
+vt_watcher *vt_watchers_take_due(vt_driver *driver)
+{
+    while (driver->due_taken < driver->due_count) {
+        vt_watcher *watcher = vt_watcher_find(driver, driver->due[driver->due_taken++]);
+        if (watcher && watcher->active) {
+            return watcher;
+        }
+    }
+    driver->due_taken = driver->due_count = 0;
+    return NULL;
+}
+
+/* ARGUMENTS has room for the identifier first. */
+static zend_always_inline void call_user(vt_job *job, zval *arguments)
+{
+    zval result;
+    ZVAL_COPY(&arguments[0], &job->value);
+    vt_call(job->subject, arguments, Z_ISUNDEF(arguments[1]) ? 1 : 2, &result);
+    if (UNEXPECTED(Z_TYPE(result) > IS_NULL)) {
+        zval_ptr_dtor(&result);
+        vt_throw_non_null_return(Z_STR(job->value), job->subject);
+    }
+}
+
+void vt_watcher_fire(vt_driver *driver, vt_watcher *watcher, vt_job *job)
+{
+    const vt_job_type *type = watcher->type;
+    zval arguments[2];
+    ZVAL_UNDEF(&arguments[1]);
+    job->type = type ? type : &callback_job;
+    Z_EXTRA(job->value) = 0;
+    if (!type) {
+        ZVAL_NEW_STR(&job->value, zend_string_copy(vt_watcher_id(watcher)));
+    }
+
+    if (watcher->kind == VT_DEFER || watcher->kind == VT_DELAY) {
+        job->subject = watcher->subject;
+        watcher->subject = NULL;
+        vt_watcher_cancel(driver, watcher);
+    } else {
+        job->subject = vt_retain(watcher->subject);
+        if (watcher->kind == VT_REPEAT) {
+            disable(driver, watcher);
+            vt_watcher_enable(driver, watcher);
+        } else if (watcher->kind == VT_SIGNAL) {
+            ZVAL_LONG(type ? &job->value : &arguments[1], watcher->signal);
+        } else if (!type) {
+            ZVAL_RES(&arguments[1], watcher->resource);
+            GC_ADDREF(watcher->resource);
+        }
+    }
+
+    if (type) {
+        type->run(job);
+    } else {
+        call_user(job, arguments);
+    }
+}
+
+static int compare_numbers(const void *left, const void *right)
+{
+    uint64_t first = (*(vt_watcher *const *)left)->entry.number, second = (*(vt_watcher *const *)right)->entry.number;
+    return (first > second) - (first < second);
+}
+
+vt_watcher **vt_watchers_sorted(const vt_driver *driver)
+{
+    vt_watcher **watchers = safe_emalloc(driver->watchers.count, sizeof(vt_watcher *), 1);
+    size_t count = 0;
+    for (vt_id_entry *entry = NULL; (entry = vt_ids_next(&driver->watchers, entry));) {
+        watchers[count++] = (vt_watcher *)entry;
+    }
+    qsort(watchers, count, sizeof(vt_watcher *), compare_numbers);
+    return watchers;
+}
+
+const char *vt_watcher_kind_name(vt_watcher_kind kind)
+{
+    static const char *const names[] = {"Defer", "Delay", "Repeat", "Readable", "Writable", "Signal"};
+    return names[kind];
+}
+
+void vt_watchers_free(vt_driver *driver)
+{
+    vt_id_entry *chain = vt_ids_drain(&driver->watchers);
+    for (vt_id_entry *entry = chain; entry; entry = entry->next) {
+        withdraw(driver, (vt_watcher *)entry);
+    }
+    for (vt_id_entry *next; chain; chain = next) {
+        next = chain->next;
+        destroy((vt_watcher *)chain);
+    }
+    if (driver->due) {
+        efree(driver->due);
+    }
+}

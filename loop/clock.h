@@ -1,0 +1,34 @@
+/* Time, as nanoseconds on the monotonic clock that hrtime() reads. */
+#ifndef VOLTAIC_LOOP_CLOCK_H
+#define VOLTAIC_LOOP_CLOCK_H
+
+#include <stdint.h>
+#include <time.h>
+
+#define VT_SECOND UINT64_C(1000000000)
+#define VT_NEVER UINT64_MAX
+
+static inline uint64_t vt_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * VT_SECOND + (uint64_t)now.tv_nsec;
+}
+
+/* Rounds up, so that no timer is early. SECONDS is not negative; a century or more means never. */
+static inline uint64_t vt_duration(double seconds)
+{
+    if (!(seconds < 100 * 365 * 86400.0)) {
+        return VT_NEVER;
+    }
+    double exact = seconds * 1e9;
+    int64_t whole = (int64_t)exact;
+    return (uint64_t)whole + ((double)whole < exact);
+}
+
+static inline uint64_t vt_deadline(uint64_t duration)
+{
+    return duration == VT_NEVER ? VT_NEVER : vt_now() + duration;
+}
+
+#endif

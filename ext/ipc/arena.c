@@ -68,11 +68,8 @@ void vt_arena_forget(void)
     if (!vt_arena.base) {
         return;
     }
-    /* The addresses stay taken, by private zeroes, so that an old pointer can never reach anything of value. */
-    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED;
-    if (mmap(vt_arena.base, vt_arena.size, PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED) {
-        munmap(vt_arena.base, vt_arena.size);
-    }
+    /* The addresses stay taken, by zeroes that cost nothing, so that an old pointer never points into a new arena. */
+    (void)mmap(vt_arena.base, vt_arena.size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
     close(vt_arena.descriptor);
     vt_arena = (vt_arena_mapping){.descriptor = -1, .generation = vt_arena.generation + 1};
 }

@@ -58,6 +58,12 @@ static inline vt_offset vt_offset_of(const void *pointer)
     return (vt_offset)((const char *)pointer - vt_arena.base);
 }
 
+/* False, too, for every pointer from before a fork: a check for code that has no generation at hand. */
+static inline bool vt_arena_contains(const void *pointer)
+{
+    return (uintptr_t)pointer - (uintptr_t)vt_arena.base < vt_arena.size;
+}
+
 /* 0 until its layer stores something. */
 static inline _Atomic vt_offset *vt_arena_root(vt_root root)
 {

@@ -36,11 +36,16 @@ static bool has_rung(const void *doorbell)
     return ((const vt_doorbell *)doorbell)->state == RUNG;
 }
 
-bool vt_doorbell_spin(void)
+bool vt_doorbell_rung(void)
+{
+    return has_rung(&vt_self->doorbell);
+}
+
+bool vt_doorbell_spin(uint64_t nanoseconds)
 {
     uint32_t asleep = ASLEEP;
     atomic_compare_exchange_strong(&vt_self->doorbell.state, &asleep, AWAKE);
-    return vt_spin_until(has_rung, &vt_self->doorbell);
+    return vt_spin_for(nanoseconds, has_rung, &vt_self->doorbell);
 }
 
 bool vt_doorbell_answer(void)
@@ -67,7 +72,7 @@ bool vt_doorbell_sleep(int milliseconds)
     while (vt_doorbell_arm() && poll(&bell, 1, milliseconds) > 0) {
         vt_doorbell_drain();
     }
-    return has_rung(&vt_self->doorbell);
+    return vt_doorbell_rung();
 }
 
 void vt_doorbell_post(uint32_t slot, uint32_t note)

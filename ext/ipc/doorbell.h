@@ -31,8 +31,11 @@ bool vt_doorbell_asleep(uint32_t slot);
  */
 bool vt_doorbell_sleep(int milliseconds);
 
-/* Busy-waits some tens of microseconds for a ring, which it leaves too. It declines while spinning has not paid. */
-bool vt_doorbell_spin(void);
+/* Whether a ring is waiting for its answer. */
+bool vt_doorbell_rung(void);
+
+/* Busy-waits for a ring, which it leaves too. From here on, rings make no system call. */
+bool vt_doorbell_spin(uint64_t nanoseconds);
 
 /* Whether the caller's doorbell has rung since the last answer. From here on, rings make no system call. */
 bool vt_doorbell_answer(void);

@@ -389,6 +389,29 @@ bool vt_encode_bytes(vt_encoder *encoder, const void *bytes, size_t length)
     return !encoder->refusal && put_string(encoder, length ? bytes : "", length);
 }
 
+static vt_blob *create_blob(vt_kind kind, uint32_t object_count, size_t length)
+{
+    vt_blob *blob = vt_object_create(kind, sizeof(vt_blob) + object_count * sizeof(vt_offset) + length);
+    if (blob) {
+        blob->length = (uint32_t)length;
+        blob->object_count = object_count;
+    }
+    return blob;
+}
+
+vt_blob *vt_blob_of_string(const zend_string *string, vt_kind kind)
+{
+    size_t length = ZSTR_LEN(string) + (ZSTR_LEN(string) <= UINT8_MAX ? 2 : 5);
+    vt_blob *blob = create_blob(kind, 0, length);
+    if (blob) {
+        vt_encoder in_place;
+        in_place.cursor = (char *)blob->objects;
+        in_place.end = in_place.cursor + length;
+        put_string(&in_place, ZSTR_VAL(string), ZSTR_LEN(string));
+    }
+    return blob;
+}
+
 static vt_blob *make_blob(vt_encoder *encoder, vt_kind kind)
 {
     size_t length = (size_t)(encoder->cursor - encoder->start);
@@ -396,13 +419,11 @@ static vt_blob *make_blob(vt_encoder *encoder, vt_kind kind)
         refuse_size(encoder);
         return NULL;
     }
-    vt_blob *blob = vt_object_create(kind, sizeof(vt_blob) + encoder->object_count * sizeof(vt_offset) + length);
+    vt_blob *blob = create_blob(kind, encoder->object_count, length);
     if (!blob) {
         refuse_memory(encoder);
         return NULL;
     }
-    blob->length = (uint32_t)length;
-    blob->object_count = encoder->object_count;
     memcpy(blob->objects + blob->object_count, encoder->start, length);
     for (uint32_t i = 0; i < blob->object_count; i++) {
         blob->objects[i] = encoder->objects[i];

@@ -12,14 +12,32 @@ zend_object *vt_handle_create(zend_class_entry *class)
     return &handle->std;
 }
 
+void vt_handle_unbind(vt_handle *handle)
+{
+    vt_hold_drop(handle->hold);
+    handle->object = NULL;
+    handle->hold = NULL;
+    handle->generation = 0;
+}
+
 static void free_handle(zend_object *object)
 {
     vt_handle *handle = vt_handle_from(object);
-    if (vt_handle_usable(handle)) {
-        vt_hold_drop(handle->hold);
-    }
-    handle->generation = 0;
+    vt_handle_unbind(handle);
     zend_object_std_dtor(object);
+    if (handle->companion) {
+        OBJ_RELEASE(handle->companion);
+    }
+}
+
+static HashTable *report_companion(zend_object *object, zval **table, int *count)
+{
+    zend_get_gc_buffer *buffer = zend_get_gc_buffer_create();
+    if (vt_handle_from(object)->companion) {
+        zend_get_gc_buffer_add_obj(buffer, vt_handle_from(object)->companion);
+    }
+    zend_get_gc_buffer_use(buffer, table, count);
+    return NULL;
 }
 
 /* Two handles are == when they stand for the same state. */
@@ -34,14 +52,13 @@ void vt_handle_startup(void)
     vt_handle_handlers = std_object_handlers;
     vt_handle_handlers.offset = offsetof(vt_handle, std);
     vt_handle_handlers.free_obj = free_handle;
+    vt_handle_handlers.get_gc = report_companion;
     vt_handle_handlers.compare = compare_handles;
 }
 
 bool vt_handle_bind(vt_handle *handle, vt_object *object)
 {
-    vt_object_retain(object);
-    if (!(handle->hold = vt_hold_adopt(object))) {
-        vt_object_release(object);
+    if (!(handle->hold = vt_hold_take(object))) {
         return false;
     }
     handle->object = object;

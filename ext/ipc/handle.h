@@ -7,7 +7,8 @@
 typedef struct vt_handle {
     vt_object *object;
     vt_hold *hold;
-    uint32_t generation; /* The arena's when it was bound, and 0 before. */
+    uint32_t generation;    /* The arena's when it was bound, and 0 before. */
+    zend_object *companion; /* Owned, optional: what its class keeps in this participant. */
     zend_object std;
 } vt_handle;
 
@@ -22,7 +23,7 @@ static inline vt_handle *vt_handle_from(const zend_object *object)
 
 static inline bool vt_is_handle(const zend_object *object)
 {
-    return object->handlers == &vt_handle_handlers;
+    return object->handlers->free_obj == vt_handle_handlers.free_obj;
 }
 
 /* False before its constructor has succeeded, and in the child of a fork. */
@@ -36,6 +37,9 @@ zend_object *vt_handle_create(zend_class_entry *class);
 
 /* Gives an unbound handle a reference of its own to OBJECT. False when the arena is full. */
 bool vt_handle_bind(vt_handle *handle, vt_object *object);
+
+/* Leaves it as if it had never been constructed. */
+void vt_handle_unbind(vt_handle *handle);
 
 /* A new handle on OBJECT, which is borrowed. False, with RESULT undefined, when the arena is full. */
 bool vt_handle_wrap(zval *result, vt_object *object);

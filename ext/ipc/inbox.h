@@ -19,7 +19,13 @@ void vt_inbox_listen(void (*listener)(void));
 bool vt_inbox_retain(void);
 void vt_inbox_release(void);
 
+/* Has the loop answer rings for as long as something else keeps it running. False with an exception. */
+bool vt_inbox_watch(void);
+
 /* Runs the listeners now if the doorbell has rung, and returns whether it had. */
 bool vt_inbox_poll(void);
+
+void vt_inbox_startup(void);
+void vt_inbox_forget(void);
 
 #endif

@@ -1,6 +1,8 @@
 #include "ext/ipc/ipc.h"
 
 #include "ext/ipc/handle.h"
+#include "ext/ipc/inbox.h"
+#include "ext/ipc/passage.h"
 #include "ext/ipc/value.h"
 
 bool vt_ipc_open(zend_class_entry *error)
@@ -24,6 +26,14 @@ static void startup(ZEND_ATTRIBUTE_UNUSED int module_number)
 {
     vt_kinds[VT_KIND_MESSAGE].destroy = vt_kinds[VT_KIND_VALUE].destroy = destroy_blob;
     vt_handle_startup();
+    vt_inbox_startup();
+    vt_inbox_listen(vt_passages_deliver);
+}
+
+static void deactivate(void)
+{
+    vt_passages_forget();
+    vt_inbox_forget();
 }
 
 static void after_request(void)
@@ -33,4 +43,4 @@ static void after_request(void)
     }
 }
 
-const vt_component vt_ipc_component = {.startup = startup, .after_request = after_request};
+const vt_component vt_ipc_component = {.startup = startup, .deactivate = deactivate, .after_request = after_request};

@@ -87,11 +87,28 @@ vt_hold *vt_hold_adopt(vt_object *object)
     return hold;
 }
 
-void vt_hold_drop(vt_hold *hold)
+vt_object *vt_hold_end(vt_hold *hold)
 {
     vt_object *object = vt_at(hold->object);
     vacate(&vt_self->holdings, hold);
-    vt_object_release(object);
+    return object;
+}
+
+void vt_hold_drop(vt_hold *hold)
+{
+    if (vt_arena_contains(hold)) {
+        vt_object_release(vt_hold_end(hold));
+    }
+}
+
+vt_hold *vt_hold_take(vt_object *object)
+{
+    vt_object_retain(object);
+    vt_hold *hold = vt_hold_adopt(object);
+    if (!hold) {
+        vt_object_release(object);
+    }
+    return hold;
 }
 
 void vt_holdings_clear(vt_holdings *holdings, uint32_t id)

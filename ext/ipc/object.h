@@ -14,11 +14,13 @@ typedef enum vt_kind {
     VT_KIND_MESSAGE, /* A vt_blob in transit. */
     VT_KIND_VALUE,   /* A vt_blob stored in a Shared object, which counts towards SHARED_MAX_BYTES. */
     VT_KIND_TASK,    /* For offload/ to define. */
-    VT_KIND_REGISTRY,
+    VT_KIND_LINK,    /* From here on, ext/shared's. */
+    VT_KIND_TABLE,
+    VT_KIND_POOL_LEDGER,
     VT_KIND_COUNTER,
     VT_KIND_ATOMIC,
     VT_KIND_FLAG,
-    VT_KIND_MUTEX,
+    VT_KIND_MUTEX, /* From here on, those that can hold others. */
     VT_KIND_ONCE,
     VT_KIND_MAP,
     VT_KIND_CHANNEL,
@@ -63,14 +65,20 @@ typedef struct vt_hold {
 /* Turns one of the caller's references into a hold. NULL when the arena is full: the caller then keeps it. */
 vt_hold *vt_hold_adopt(vt_object *object);
 
-/* Ends the hold and releases its reference. */
+/* A hold with a new reference, or NULL. */
+vt_hold *vt_hold_take(vt_object *object);
+
+/* Ends the hold, and gives its reference back to the caller. */
+vt_object *vt_hold_end(vt_hold *hold);
+
+/* Ends the hold and releases its reference. Harmless on NULL, and on a hold from before a fork. */
 void vt_hold_drop(vt_hold *hold);
 
 /* One participant's holds, and its share of the accounts. */
 typedef struct vt_holdings {
     vt_offset pages, vacant;
     _Atomic int64_t bytes[VT_KIND_COUNT];
-    _Atomic int64_t operations;
+    _Atomic int64_t events[8]; /* For ext/shared to count. */
 } vt_holdings;
 
 /* Abandons and drops every hold of the participant ID, which is the caller or has gone. */

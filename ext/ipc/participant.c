@@ -12,6 +12,7 @@ typedef struct roster {
 
 VT_THREAD_LOCAL vt_participant *vt_self;
 VT_THREAD_LOCAL uint32_t vt_self_id;
+void (*vt_participant_reserved)(void);
 
 /* Only the process that created the arena adds slots, so a lock of its own is enough. */
 static pthread_mutex_t admission = PTHREAD_MUTEX_INITIALIZER;
@@ -129,6 +130,9 @@ int vt_participant_reserve(void)
     pthread_mutex_lock(&admission);
     int slot = add_slot(true);
     pthread_mutex_unlock(&admission);
+    if (slot >= 0 && vt_participant_reserved) {
+        vt_participant_reserved();
+    }
     return slot;
 }
 
@@ -157,11 +161,20 @@ bool vt_participant_attach(const int *descriptors, size_t count)
     return vt_arena_attach(descriptors[0]);
 }
 
+static bool take_life(vt_participant *participant)
+{
+    int status = pthread_mutex_trylock(&participant->life);
+    if (status == EOWNERDEAD) {
+        status = pthread_mutex_consistent(&participant->life);
+    }
+    return status == 0;
+}
+
 void vt_participant_join(uint32_t slot)
 {
     vt_participant *participant = vt_participant_at(slot);
-    if (pthread_mutex_lock(&participant->life) == EOWNERDEAD) {
-        pthread_mutex_consistent(&participant->life);
+    while (!take_life(participant)) {
+        sched_yield(); /* Somebody is looking whether the last occupant has gone. */
     }
     uint32_t id = participant->id + VT_MAX_PARTICIPANTS;
     vt_self_id = participant->id = id < VT_MAX_PARTICIPANTS ? id + VT_MAX_PARTICIPANTS : id;
@@ -185,12 +198,8 @@ bool vt_participant_gone(uint32_t id)
     if (participant->id != id) {
         return true;
     }
-    int status = pthread_mutex_trylock(&participant->life);
-    if (status == EBUSY) {
+    if (!take_life(participant)) {
         return false;
-    }
-    if (status == EOWNERDEAD) {
-        pthread_mutex_consistent(&participant->life);
     }
     pthread_mutex_unlock(&participant->life);
     return true;

@@ -48,6 +48,9 @@ bool vt_participant_open(void);
 /* A new slot for a worker, or -1. Only in the process that created the arena, after opening it. */
 int vt_participant_reserve(void);
 
+/* Optional: runs after each reservation, on the thread that made it. */
+extern void (*vt_participant_reserved)(void);
+
 /*
  * Writes what a worker process needs, the arena's descriptor and then each slot's doorbell, and returns how many.
  * They are borrowed and close on exec. fork() closes them in the child: use posix_spawn(), or pass copies.

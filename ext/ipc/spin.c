@@ -5,47 +5,50 @@
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
-/* Longer than a sleeper takes to wake, or two sides that have both gone to sleep would never find each other again. */
-#define SPIN_NANOSECONDS 40000
 #define MOST_DECLINED 255
 
 static VT_THREAD_LOCAL unsigned cores, penalty, to_decline;
 
-static uint64_t now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
-}
-
-bool vt_spin_until(bool (*ready)(const void *subject), const void *subject)
+bool vt_spin_allowed(void)
 {
     if (!cores) {
         cores = vt_usable_cores();
     }
-    if (cores == 1 || to_decline) {
-        to_decline -= to_decline > 0;
-        return ready(subject);
+    if (to_decline) {
+        to_decline--;
+        return false;
     }
-    uint64_t deadline = 0;
-    for (unsigned turn = 1; !ready(subject); turn++) {
-        vt_relax();
-        if (turn % 32) {
-            continue;
-        }
-        if (!deadline) {
-            deadline = now() + SPIN_NANOSECONDS;
-        } else if (now() > deadline) {
-            to_decline = penalty;
-            penalty = (penalty * 2 + 1) & MOST_DECLINED;
+    return cores > 1;
+}
+
+void vt_spin_learn(bool paid)
+{
+    to_decline = paid ? 0 : penalty;
+    penalty = paid ? penalty / 2 : (penalty * 2 + 1) & MOST_DECLINED;
+}
+
+bool vt_spin_for(uint64_t nanoseconds, bool (*ready)(const void *subject), const void *subject)
+{
+    uint64_t deadline = vt_now() + nanoseconds;
+    while (!ready(subject)) {
+        if (vt_now() > deadline) {
             return false;
         }
+        vt_relax();
     }
-    penalty /= 2;
     return true;
+}
+
+bool vt_spin_until(bool (*ready)(const void *subject), const void *subject)
+{
+    if (!vt_spin_allowed()) {
+        return false;
+    }
+    bool paid = vt_spin_for(VT_SPIN_NANOSECONDS, ready, subject);
+    vt_spin_learn(paid);
+    return paid;
 }
 
 /* What a container's CPU limit comes to, rounded up; 0 without one. */

@@ -62,6 +62,9 @@ bool vt_encode_bytes(vt_encoder *encoder, const void *bytes, size_t length);
 vt_blob *vt_encoder_finish(vt_encoder *encoder, vt_kind kind);
 void vt_encoder_discard(vt_encoder *encoder);
 
+/* The blob of one string of up to VT_VALUE_MAX_SIZE, without an encoder. NULL when the arena is full. */
+vt_blob *vt_blob_of_string(const zend_string *string, vt_kind kind);
+
 /* Lives on the stack, borrows the blob, and needs no clean-up. */
 typedef struct vt_decoder {
     const char *cursor, *end;

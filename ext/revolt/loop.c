@@ -163,6 +163,11 @@ bool vt_watch_is_referenced(vt_watch *watch)
     return watcher ? watcher->referenced : call_with_id(watch, "isReferenced");
 }
 
+bool vt_watch_is_current(const vt_watch *watch)
+{
+    return (watch->id || watcher_of(watch)) && watch->driver == vt_current_driver();
+}
+
 static zend_always_inline void end_watch(vt_watch *watch, bool may_call)
 {
     if (!watch->driver) {

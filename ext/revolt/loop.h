@@ -31,6 +31,9 @@ void vt_watch_set_referenced(vt_watch *watch, bool referenced);
 bool vt_watch_is_enabled(vt_watch *watch);
 bool vt_watch_is_referenced(vt_watch *watch);
 
+/* False for a watch that names none, or whose driver has been replaced. */
+bool vt_watch_is_current(const vt_watch *watch);
+
 /* Safe while an exception is pending. */
 void vt_watch_cancel(vt_watch *watch);
 

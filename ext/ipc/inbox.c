@@ -1,0 +1,202 @@
+/*
+ * Two watchers take turns. While a ring is likely soon, a timer that is always due spins for a slice in each tick, so
+ * that streams and other timers are served in between. Otherwise the doorbell is armed, and its descriptor watched.
+ */
+#include "ext/ipc/inbox.h"
+
+#include "ext/revolt/loop.h"
+
+#include <fcntl.h>
+#include <main/SAPI.h>
+
+#define MOST_LISTENERS 8
+#define SLICE_NANOSECONDS 4000
+
+typedef struct inbox_state {
+    uint32_t generation; /* The arena's, or 0 while nothing is watched. */
+    uint32_t retained;
+    vt_watch bell, ticker;
+    bool referenced, ticking, spinning;
+    uint64_t spin_end; /* 0 until the first slice. */
+} inbox_state;
+
+static void (*listeners[MOST_LISTENERS])(void);
+static size_t listener_count;
+
+ZEND_TLS inbox_state inbox;
+
+void vt_inbox_listen(void (*listener)(void))
+{
+    ZEND_ASSERT(listener_count < MOST_LISTENERS);
+    listeners[listener_count++] = listener;
+}
+
+void vt_inbox_forget(void)
+{
+    inbox_state closed = inbox;
+    inbox = (inbox_state){0};
+    vt_watch_abandon(&closed.bell);
+    vt_watch_abandon(&closed.ticker);
+}
+
+static void stop_watching(void)
+{
+    vt_watch_cancel(&inbox.bell);
+    vt_watch_cancel(&inbox.ticker);
+    inbox = (inbox_state){.retained = inbox.generation == vt_arena.generation ? inbox.retained : 0};
+}
+
+/* With nobody to ring, a wait that nothing else can end is a deadlock, which the loop reports by running dry. */
+static bool has_company(void)
+{
+#ifdef ZTS
+    if (strcmp(sapi_module.name, "cli") != 0) {
+        return true;
+    }
+#endif
+    return vt_participant_count() > 1;
+}
+
+static void update_reference(void)
+{
+    bool wanted = inbox.generation == vt_arena.generation && inbox.retained && has_company();
+    if (wanted != inbox.referenced) {
+        vt_watch_set_referenced(&inbox.bell, inbox.referenced = wanted);
+    }
+}
+
+/* Makes sure that the next ring, or one that is waiting, gets its answer. */
+static void stay_alert(void)
+{
+    bool ticking = inbox.spinning || !vt_doorbell_arm();
+    if (ticking != inbox.ticking) {
+        vt_watch_set_enabled(&inbox.ticker, inbox.ticking = ticking);
+    }
+}
+
+static void expect_ring(void)
+{
+    inbox.spinning = inbox.spinning || (inbox.retained && vt_participant_count() > 1 && vt_spin_allowed());
+    inbox.spin_end = 0;
+    stay_alert();
+}
+
+bool vt_inbox_poll(void)
+{
+    bool rung = vt_doorbell_answer();
+    if (rung && inbox.spinning) {
+        vt_spin_learn(true);
+    }
+    for (size_t i = 0; rung && i < listener_count && vt_self; i++) {
+        listeners[i]();
+    }
+    if (inbox.generation == vt_arena.generation) {
+        rung ? expect_ring() : stay_alert();
+    }
+    return rung;
+}
+
+/* In the child of a fork the watchers are still there, but the doorbell is the parent's. */
+static bool stop_if_forked(void)
+{
+    bool forked = inbox.generation != vt_arena.generation;
+    if (forked) {
+        stop_watching();
+    }
+    return forked;
+}
+
+static void on_readable(ZEND_ATTRIBUTE_UNUSED vt_job *job)
+{
+    if (!stop_if_forked()) {
+        vt_doorbell_drain();
+        vt_inbox_poll();
+    }
+}
+
+static void on_tick(ZEND_ATTRIBUTE_UNUSED vt_job *job)
+{
+    if (stop_if_forked()) {
+        return;
+    }
+    inbox.spinning = inbox.spinning && inbox.retained;
+    if (inbox.spinning && !vt_doorbell_spin(SLICE_NANOSECONDS)) {
+        uint64_t now = vt_now();
+        if (!inbox.spin_end) {
+            inbox.spin_end = now + VT_SPIN_NANOSECONDS;
+        } else if (now > inbox.spin_end) {
+            inbox.spinning = false;
+            vt_spin_learn(false);
+        }
+    }
+    vt_inbox_poll();
+}
+
+static const vt_job_type bell_job = {.run = on_readable, .name = "Voltaic's doorbell"};
+static const vt_job_type tick_job = {.run = on_tick, .name = "Voltaic's doorbell"};
+
+/* Drivers watch streams, and a stream closes its descriptor: so this one has a copy. */
+static bool watch_bell(void)
+{
+    int descriptor = fcntl(vt_participant_descriptor(vt_self_slot()), F_DUPFD_CLOEXEC, 0);
+    if (descriptor < 0) {
+        zend_throw_error(NULL, "Cannot wait for other workers: %s", strerror(errno));
+        return false;
+    }
+    zval stream;
+    php_stream_to_zval(php_stream_fopen_from_fd(descriptor, "r", NULL), &stream);
+    bool watched = vt_watch_readable(&inbox.bell, &stream, &bell_job, NULL);
+    zval_ptr_dtor(&stream);
+    return watched;
+}
+
+static bool start_watching(void)
+{
+    if (EXPECTED(inbox.generation == vt_arena.generation && vt_watch_is_current(&inbox.bell))) {
+        return true;
+    }
+    stop_watching();
+    bool watching = watch_bell() && vt_watch_timer(&inbox.ticker, 0, true, &tick_job, NULL);
+    inbox.generation = vt_arena.generation;
+    if (!watching) {
+        vt_watch_cancel(&inbox.bell);
+        return false;
+    }
+    inbox.referenced = inbox.ticking = true;
+    vt_watch_set_referenced(&inbox.ticker, false);
+    return true;
+}
+
+bool vt_inbox_watch(void)
+{
+    if (!start_watching()) {
+        return false;
+    }
+    update_reference();
+    stay_alert();
+    return true;
+}
+
+bool vt_inbox_retain(void)
+{
+    if (!start_watching()) {
+        return false;
+    }
+    inbox.retained++;
+    update_reference();
+    expect_ring();
+    return true;
+}
+
+void vt_inbox_release(void)
+{
+    if (inbox.retained) {
+        inbox.retained--;
+        update_reference();
+    }
+}
+
+void vt_inbox_startup(void)
+{
+    vt_participant_reserved = update_reference;
+}

@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 6656a0ef5880ef6174a041046615b2f6d5fc6632 */
+ * Stub hash: 101c0fa9c116080ef507949790388c66404f6967 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_Voltaic_Internal_CancellationSource_subscribe, 0, 1, IS_STRING, 0)
 	ZEND_ARG_OBJ_INFO(0, callback, Closure, 0)

@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 5c9054bb2cf44c45c568250b9237ff26f174c5fd */
+ * Stub hash: 16969aedb7585ee5d3e1c501041dd83a4bc2b2af */
 
 ZEND_BEGIN_ARG_INFO_EX(arginfo_class_Amp_DeferredCancellation___construct, 0, 0, 0)
 ZEND_END_ARG_INFO()

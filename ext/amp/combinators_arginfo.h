@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 4a02a58b51f0d239063f92837da7eb6b2e0cb620 */
+ * Stub hash: 571533a438b3d8b5f91cb1072ff4c29dfa64cd83 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_Amp_Future_awaitFirst, 0, 1, IS_MIXED, 0)
 	ZEND_ARG_OBJ_TYPE_MASK(0, futures, Traversable, MAY_BE_ARRAY, NULL)

@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 2cba074bb8a715238f3b9ebba3846547805ba534 */
+ * Stub hash: 4a80f156e64b0485aecb1ddf083ee366c6e7c978 */
 
 
 

@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: f73277b81a7c99f4b43178bba8a9431267fd3371 */
+ * Stub hash: 8330152ce3e81127aa12018d020289b5e040b27d */
 
 ZEND_BEGIN_ARG_INFO_EX(arginfo_class_Amp_DeferredFuture___construct, 0, 0, 0)
 ZEND_END_ARG_INFO()

@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 21704f40c7b00225e5c00c60dbbdc95f1869ffe2 */
+ * Stub hash: b4967e849f9472d0e259061b9d1fc3851d36e9e2 */
 
 ZEND_BEGIN_ARG_INFO_EX(arginfo_class_Amp_CancelledException___construct, 0, 0, 0)
 	ZEND_ARG_OBJ_INFO_WITH_DEFAULT_VALUE(0, previous, Throwable, 1, "null")

@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: fe0fc5f4c3818b2ec4b1a78725fe80add46fad4b */
+ * Stub hash: 4e24a7b22ef7a42910097c3d373cbd0db221abaa */
 
 ZEND_BEGIN_ARG_WITH_RETURN_OBJ_TYPE_MASK_EX(arginfo_class_Amp_Future_iterate, 0, 1, Traversable, MAY_BE_ARRAY)
 	ZEND_ARG_OBJ_TYPE_MASK(0, futures, Traversable, MAY_BE_ARRAY, NULL)

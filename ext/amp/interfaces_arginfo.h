@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: e3629fab7e446c2a93cc7e7536ba6313f3ca665c */
+ * Stub hash: 1d5bd93cb1e2f47ef3ab408e397a224bd8c3848f */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_Amp_Cancellation_subscribe, 0, 1, IS_STRING, 0)
 	ZEND_ARG_OBJ_INFO(0, callback, Closure, 0)

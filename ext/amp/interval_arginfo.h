@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: fa40e7fbb5c54f3eacba1955dadafd0dc0172a5e */
+ * Stub hash: a8259003e11a45e15fbd93787b2d963d74778b01 */
 
 ZEND_BEGIN_ARG_INFO_EX(arginfo_class_Amp_Interval___construct, 0, 0, 2)
 	ZEND_ARG_TYPE_INFO(0, interval, IS_DOUBLE, 0)

@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 9c5e9c1f0b8b17d24aa7989ec99caba09fd5a1c6 */
+ * Stub hash: 6f7102749acb46db78e702fff3cce08b0e2d01eb */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_Voltaic_Internal_FutureIterator_rewind, 0, 0, IS_VOID, 0)
 ZEND_END_ARG_INFO()

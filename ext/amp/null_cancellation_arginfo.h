@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 414e91e93f9f389b0b7e558fa695e78935eaa761 */
+ * Stub hash: 1363363444b9766a1f3f887c180c0229ebca7cc8 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_Amp_NullCancellation_subscribe, 0, 1, IS_STRING, 0)
 	ZEND_ARG_OBJ_INFO(0, callback, Closure, 0)

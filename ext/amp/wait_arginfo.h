@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 4620d079aa6a497e705d80a1a680d0770dbe31ec */
+ * Stub hash: c4d96e3d886e8466fc0c2d4e4427fa0c1106f660 */
 
 
 

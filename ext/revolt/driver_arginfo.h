@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: a694f304e2c7c372eb607c6c34b9137f5703c655 */
+ * Stub hash: cd43ada082e45731566705387ccc55940979ee56 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_Voltaic_NativeDriver_queue, 0, 1, IS_VOID, 0)
 	ZEND_ARG_OBJ_INFO(0, closure, Closure, 0)

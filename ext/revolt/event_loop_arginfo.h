@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 5a43fb86219a152cf2a5c83d6d56843769b341e1 */
+ * Stub hash: 33331a83e2f6ea496e2a60ef5b70111d904ab0d8 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_Revolt_EventLoop_setDriver, 0, 1, IS_VOID, 0)
 	ZEND_ARG_OBJ_INFO(0, driver, Revolt\\EventLoop\\Driver, 0)

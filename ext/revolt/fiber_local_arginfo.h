@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: a0eddd195c6ee0352c622517d3506635a0a5ff5e */
+ * Stub hash: 0d274e97d01deaafdddbe5828cf9514446060d95 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_Revolt_EventLoop_FiberLocal_clear, 0, 0, IS_VOID, 0)
 ZEND_END_ARG_INFO()

@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 6e66302822b9ad2ac92ecf3fa7633614a6008b38 */
+ * Stub hash: bce78b20d344af9637e1aa0793b4e4d7b4beeeb2 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_Revolt_EventLoop_Driver_queue, 0, 1, IS_VOID, 0)
 	ZEND_ARG_OBJ_INFO(0, closure, Closure, 0)

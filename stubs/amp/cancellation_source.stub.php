@@ -4,7 +4,10 @@
 
 namespace Voltaic\Internal;
 
-/** @strict-properties */
+/**
+ * @internal
+ * @strict-properties
+ */
 final class CancellationSource implements \Amp\Cancellation
 {
     public function subscribe(\Closure $callback): string

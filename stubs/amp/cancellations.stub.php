@@ -4,7 +4,11 @@
 
 namespace Amp;
 
-/** @strict-properties */
+/**
+ * A cancellation that is requested by cancel(), or when this object is destroyed.
+ *
+ * @strict-properties
+ */
 final class DeferredCancellation
 {
     public function __construct()
@@ -47,7 +51,11 @@ final class DeferredCancellation
     }
 }
 
-/** @strict-properties */
+/**
+ * Is requested after $timeout seconds.
+ *
+ * @strict-properties
+ */
 final class TimeoutCancellation implements Cancellation
 {
     public function __construct(float $timeout, string $message = "Operation timed out")
@@ -98,9 +106,14 @@ final class TimeoutCancellation implements Cancellation
     }
 }
 
-/** @strict-properties */
+/**
+ * Is requested when one of the signals arrives.
+ *
+ * @strict-properties
+ */
 final class SignalCancellation implements Cancellation
 {
+    /** @phpstan-param int|array<int> $signals */
     public function __construct(int|array $signals, string $message = "Operation cancelled by signal")
     {
     }
@@ -149,7 +162,11 @@ final class SignalCancellation implements Cancellation
     }
 }
 
-/** @strict-properties */
+/**
+ * Is requested when any of its sources is.
+ *
+ * @strict-properties
+ */
 final class CompositeCancellation implements Cancellation
 {
     public function __construct(Cancellation ...$cancellations)

@@ -4,13 +4,19 @@
 
 namespace Amp;
 
-/** @strict-properties */
+/**
+ * The side of a future that settles it.
+ *
+ * @template T
+ * @strict-properties
+ */
 final class DeferredFuture
 {
     public function __construct()
     {
     }
 
+    /** @phpstan-param T $value */
     public function complete(mixed $value = null): void
     {
     }
@@ -23,6 +29,7 @@ final class DeferredFuture
     {
     }
 
+    /** @phpstan-return Future<T> */
     public function getFuture(): Future
     {
     }

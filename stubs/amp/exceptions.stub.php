@@ -29,10 +29,12 @@ final class CompositeException extends \Exception
 {
     private array $reasons;
 
+    /** @phpstan-param non-empty-array<\Throwable> $reasons */
     public function __construct(array $reasons, ?string $message = null)
     {
     }
 
+    /** @phpstan-return non-empty-array<\Throwable> */
     public function getReasons(): array
     {
     }

@@ -4,28 +4,50 @@
 
 namespace Amp;
 
+/**
+ * Runs a closure in a new coroutine.
+ *
+ * @template T
+ * @phpstan-param \Closure(...): T $closure
+ * @phpstan-return Future<T>
+ */
 function async(\Closure $closure, mixed ...$args): Future
 {
 }
 
+/** Seconds on the monotonic clock. */
 function now(): float
 {
 }
 
+/** Suspends for $timeout seconds. */
 function delay(float $timeout, bool $reference = true, ?\Amp\Cancellation $cancellation = null): void
 {
 }
 
+/**
+ * Suspends until one of the signals arrives, and returns it.
+ *
+ * @phpstan-param int|array<int> $signals
+ */
 function trapSignal(int|array $signals, bool $reference = true, ?\Amp\Cancellation $cancellation = null): int
 {
 }
 
+/**
+ * A copy of the closure that does not keep its $this alive.
+ *
+ * @template T of \Closure
+ * @phpstan-param T $closure
+ * @phpstan-return T
+ */
 function weakClosure(\Closure $closure): \Closure
 {
 }
 
 namespace Amp\Internal;
 
+/** @phpstan-param array<array<string, mixed>> $trace */
 function formatStacktrace(array $trace): string
 {
 }

@@ -4,14 +4,21 @@
 
 namespace Amp;
 
+/** Tells an operation that its result is no longer wanted. */
 interface Cancellation
 {
+    /**
+     * Returns an id for unsubscribe().
+     *
+     * @phpstan-param \Closure(CancelledException): mixed $callback
+     */
     public function subscribe(\Closure $callback): string;
 
     public function unsubscribe(string $id): void;
 
     public function isRequested(): bool;
 
+    /** @throws CancelledException */
     public function throwIfRequested(): void;
 }
 
@@ -21,5 +28,6 @@ interface Closable
 
     public function isClosed(): bool;
 
+    /** @phpstan-param \Closure(): void $onClose */
     public function onClose(\Closure $onClose): void;
 }

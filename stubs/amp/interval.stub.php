@@ -4,9 +4,14 @@
 
 namespace Amp;
 
-/** @strict-properties */
+/**
+ * Runs a closure every $interval seconds, until this object is destroyed.
+ *
+ * @strict-properties
+ */
 final class Interval
 {
+    /** @phpstan-param \Closure(): void $closure */
     public function __construct(float $interval, \Closure $closure, bool $reference = true)
     {
     }

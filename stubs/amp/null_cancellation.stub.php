@@ -4,7 +4,11 @@
 
 namespace Amp;
 
-/** @strict-properties */
+/**
+ * Is never requested.
+ *
+ * @strict-properties
+ */
 final class NullCancellation implements Cancellation
 {
     public function subscribe(\Closure $callback): string

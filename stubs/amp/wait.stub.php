@@ -5,6 +5,7 @@
 namespace Voltaic\Internal;
 
 /**
+ * @internal
  * @strict-properties
  * @not-serializable
  */

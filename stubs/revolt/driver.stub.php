@@ -5,6 +5,8 @@
 namespace Voltaic;
 
 /**
+ * The default driver: the event loop in C.
+ *
  * @strict-properties
  * @not-serializable
  */

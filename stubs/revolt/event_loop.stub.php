@@ -4,6 +4,7 @@
 
 namespace Revolt;
 
+/** The current driver, through static methods. */
 final class EventLoop
 {
     private static \Revolt\EventLoop\Driver $driver;
@@ -16,37 +17,73 @@ final class EventLoop
     {
     }
 
-    /** @implementation-alias Voltaic\NativeDriver::queue */
+    /**
+     * Runs a closure as a microtask, before the next callback.
+     *
+     * @implementation-alias Voltaic\NativeDriver::queue
+     */
     public static function queue(\Closure $closure, mixed ...$args): void
     {
     }
 
-    /** @implementation-alias Voltaic\NativeDriver::defer */
+    /**
+     * Runs a closure in the next tick, and returns its id.
+     *
+     * @phpstan-param \Closure(string): void $closure
+     * @implementation-alias Voltaic\NativeDriver::defer
+     */
     public static function defer(\Closure $closure): string
     {
     }
 
-    /** @implementation-alias Voltaic\NativeDriver::delay */
+    /**
+     * Runs a closure once, after $delay seconds, and returns its id.
+     *
+     * @phpstan-param \Closure(string): void $closure
+     * @implementation-alias Voltaic\NativeDriver::delay
+     */
     public static function delay(float $delay, \Closure $closure): string
     {
     }
 
-    /** @implementation-alias Voltaic\NativeDriver::repeat */
+    /**
+     * Runs a closure every $interval seconds, and returns its id.
+     *
+     * @phpstan-param \Closure(string): void $closure
+     * @implementation-alias Voltaic\NativeDriver::repeat
+     */
     public static function repeat(float $interval, \Closure $closure): string
     {
     }
 
-    /** @implementation-alias Voltaic\NativeDriver::onReadable */
+    /**
+     * Runs a closure whenever the stream can be read, and returns its id.
+     *
+     * @phpstan-param resource $stream
+     * @phpstan-param \Closure(string, resource): void $closure
+     * @implementation-alias Voltaic\NativeDriver::onReadable
+     */
     public static function onReadable(mixed $stream, \Closure $closure): string
     {
     }
 
-    /** @implementation-alias Voltaic\NativeDriver::onWritable */
+    /**
+     * Runs a closure whenever the stream can be written, and returns its id.
+     *
+     * @phpstan-param resource $stream
+     * @phpstan-param \Closure(string, resource): void $closure
+     * @implementation-alias Voltaic\NativeDriver::onWritable
+     */
     public static function onWritable(mixed $stream, \Closure $closure): string
     {
     }
 
-    /** @implementation-alias Voltaic\NativeDriver::onSignal */
+    /**
+     * Runs a closure whenever the signal arrives, and returns its id.
+     *
+     * @phpstan-param \Closure(string, int): void $closure
+     * @implementation-alias Voltaic\NativeDriver::onSignal
+     */
     public static function onSignal(int $signal, \Closure $closure): string
     {
     }
@@ -71,22 +108,37 @@ final class EventLoop
     {
     }
 
-    /** @implementation-alias Voltaic\NativeDriver::unreference */
+    /**
+     * Stops a callback from keeping the loop alive.
+     *
+     * @implementation-alias Voltaic\NativeDriver::unreference
+     */
     public static function unreference(string $callbackId): string
     {
     }
 
-    /** @implementation-alias Voltaic\NativeDriver::setErrorHandler */
+    /**
+     * Sets what receives the exceptions that callbacks throw.
+     *
+     * @phpstan-param (\Closure(\Throwable): void)|null $errorHandler
+     * @implementation-alias Voltaic\NativeDriver::setErrorHandler
+     */
     public static function setErrorHandler(?\Closure $errorHandler): void
     {
     }
 
-    /** @implementation-alias Voltaic\NativeDriver::getErrorHandler */
+    /**
+     * @phpstan-return (\Closure(\Throwable): void)|null
+     * @implementation-alias Voltaic\NativeDriver::getErrorHandler
+     */
     public static function getErrorHandler(): ?\Closure
     {
     }
 
-    /** @implementation-alias Voltaic\NativeDriver::getIdentifiers */
+    /**
+     * @phpstan-return list<string>
+     * @implementation-alias Voltaic\NativeDriver::getIdentifiers
+     */
     public static function getIdentifiers(): array
     {
     }
@@ -106,12 +158,21 @@ final class EventLoop
     {
     }
 
-    /** @implementation-alias Voltaic\NativeDriver::getSuspension */
+    /**
+     * The suspension of the running fiber, or of {main}.
+     *
+     * @phpstan-return \Revolt\EventLoop\Suspension<mixed>
+     * @implementation-alias Voltaic\NativeDriver::getSuspension
+     */
     public static function getSuspension(): \Revolt\EventLoop\Suspension
     {
     }
 
-    /** @implementation-alias Voltaic\NativeDriver::run */
+    /**
+     * Runs until no enabled, referenced callback is left.
+     *
+     * @implementation-alias Voltaic\NativeDriver::run
+     */
     public static function run(): void
     {
     }

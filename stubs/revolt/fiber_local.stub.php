@@ -5,6 +5,9 @@
 namespace Revolt\EventLoop;
 
 /**
+ * A separate value for each fiber, cleared after each callback.
+ *
+ * @template T
  * @strict-properties
  * @not-serializable
  */
@@ -14,10 +17,12 @@ final class FiberLocal
     {
     }
 
+    /** @phpstan-param \Closure(): T $initializer */
     public function __construct(\Closure $initializer)
     {
     }
 
+    /** @phpstan-param T $value */
     public function set(mixed $value): void
     {
     }
@@ -26,6 +31,7 @@ final class FiberLocal
     {
     }
 
+    /** @phpstan-return T */
     public function get(): mixed
     {
     }

@@ -5,6 +5,8 @@
 namespace Voltaic\Internal;
 
 /**
+ * @internal
+ * @implements \Revolt\EventLoop\Suspension<mixed>
  * @strict-properties
  * @not-serializable
  */

@@ -5,6 +5,7 @@
 #include "ext/engine/engine.h"
 #include "ext/ipc/ipc.h"
 #include "ext/offload/offload.h"
+#include "ext/pool/pool.h"
 #include "ext/revolt/revolt.h"
 
 #include <ext/standard/info.h>
@@ -18,6 +19,7 @@ static const vt_component *const components[] = {
     &vt_engine_component,
     &vt_revolt_component,
     &vt_amp_component,
+    &vt_pool_component,
     &vt_ipc_component,
     &vt_offload_component,
     // clang-format on

@@ -1,0 +1,75 @@
+#include "ext/pool/health.h"
+
+#include "ext/engine/call.h"
+#include "ext/pool/slots.h"
+
+/* A sweep has no caller to tell, or to cancel, and an outage must not stop the loop. */
+static void forget_exception(void)
+{
+    zend_object *exception = vt_catch();
+    vt_clear_object(&exception);
+}
+
+static void check_oldest(vt_pool *pool)
+{
+    pool->active++;
+    vt_resource *resource = vt_slot_take_idle(pool);
+    if (vt_slot_check(pool, VT_POOL_HEALTHCHECK, resource) == VT_CHECK_PASSED) {
+        vt_slot_shelve(pool, resource);
+        return;
+    }
+    forget_exception();
+    if (EG(exception)) {
+        vt_slot_retire(pool, resource);
+        return;
+    }
+    vt_slot_destroy(pool, resource);
+    vt_slot_refill(pool);
+}
+
+static void sweep(vt_job *job)
+{
+    vt_pool *pool = ((vt_tether *)job->subject)->target;
+    if (!pool || pool->sweeping) {
+        return;
+    }
+    ZVAL_OBJ_COPY(&job->value, &pool->std);
+    pool->sweeping = true;
+    vt_slots_reclaim(pool);
+    zend_long left = pool->callbacks[VT_POOL_HEALTHCHECK] ? pool->idle.length : 0;
+    while (left-- > 0 && !EG(exception) && !pool->closed && vt_slots_have_spare(pool)) {
+        check_oldest(pool);
+    }
+    vt_slots_fill(pool);
+    pool->sweeping = false;
+    forget_exception();
+}
+
+static const vt_job_type sweep_job = {.run = sweep, .name = "Async\\Pool's health check"};
+
+void vt_health_start(vt_pool *pool, double seconds)
+{
+    pool->health_tether = vt_tether_new(pool, NULL);
+    if (vt_watch_timer(&pool->health_timer, seconds, true, &sweep_job, &pool->health_tether->std)) {
+        vt_watch_set_referenced(&pool->health_timer, false);
+    }
+}
+
+void vt_health_stop(vt_pool *pool)
+{
+    vt_watch_cancel(&pool->health_timer);
+}
+
+void vt_health_report(vt_pool *pool, zend_get_gc_buffer *buffer)
+{
+    vt_report_object(buffer, pool->health_timer.driver);
+}
+
+void vt_health_free(vt_pool *pool)
+{
+    if (pool->health_tether) {
+        pool->health_tether->target = NULL;
+        vt_release_object(&pool->health_tether->std);
+    }
+    vt_watch_abandon(&pool->health_timer);
+}

@@ -13,6 +13,8 @@
         <testsuite name="native">
             <directory>php-tests</directory>
             <exclude>php-tests/Compat</exclude>
+            <!-- Slow, and needs a PHP without the extension: .ci/run install. -->
+            <exclude>php-tests/Install</exclude>
             <exclude>php-tests/vendor</exclude>
         </testsuite>
     </testsuites>

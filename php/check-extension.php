@@ -1,6 +1,6 @@
 <?php
 
-// Runs with Composer's autoloader. This package has no Amp or Revolt of its own, so say early why they would be missing.
+// Runs with Composer's autoloader. This package has no Amp or Revolt of its own, so it needs the extension's.
 
 declare(strict_types=1);
 

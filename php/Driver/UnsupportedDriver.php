@@ -12,7 +12,7 @@ use Voltaic\NativeDriver;
  *
  * @internal
  */
-abstract class UnsupportedDriver extends NativeDriver
+abstract class UnsupportedDriver extends ForwardingDriver
 {
     public function __construct()
     {

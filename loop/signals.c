@@ -16,6 +16,8 @@ struct vt_inbox {
     bool in_use, has_fd;
     int fd;
     vt_signal_installer install;
+    void (*notify)(void *argument);
+    void *argument;
     atomic_uint written, taken;
     atomic_uchar signals[CAPACITY]; /* 0 until the handler that claimed the slot has filled it. */
 };
@@ -34,6 +36,9 @@ static void deliver(vt_inbox *inbox, int signal)
     } while (!atomic_compare_exchange_weak(&inbox->written, &slot, slot + 1));
     atomic_store(&inbox->signals[slot % CAPACITY], (unsigned char)signal);
     eventfd_write(inbox->fd, 1);
+    if (inbox->notify) {
+        inbox->notify(inbox->argument);
+    }
 }
 
 static void dispatch(int signal)
@@ -93,6 +98,7 @@ vt_inbox *vt_inbox_open(vt_signal_installer install)
     pthread_mutex_unlock(&lock);
     if (inbox) {
         inbox->install = install;
+        inbox->notify = NULL;
         while (vt_inbox_take(inbox)) {
         }
     }
@@ -112,6 +118,12 @@ void vt_inbox_close(vt_inbox *inbox)
 int vt_inbox_fd(const vt_inbox *inbox)
 {
     return inbox->fd;
+}
+
+void vt_inbox_notify(vt_inbox *inbox, void (*notify)(void *), void *argument)
+{
+    inbox->argument = argument;
+    inbox->notify = notify;
 }
 
 void vt_inbox_want(vt_inbox *inbox, int signal, bool wanted)

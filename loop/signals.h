@@ -17,6 +17,9 @@ void vt_inbox_close(vt_inbox *inbox);
 /* An eventfd that is written to after each delivery. */
 int vt_inbox_fd(const vt_inbox *inbox);
 
+/* Until the inbox is closed, the signal handler, on whichever thread it runs, calls NOTIFY after each delivery. */
+void vt_inbox_notify(vt_inbox *inbox, void (*notify)(void *), void *argument);
+
 /* A signal that no inbox wants any more gets its default action back. */
 void vt_inbox_want(vt_inbox *inbox, int signal, bool wanted);
 

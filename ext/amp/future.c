@@ -5,6 +5,7 @@
 #include "ext/amp/exceptions.h"
 #include "ext/amp/wait.h"
 #include "ext/engine/call.h"
+#include "ext/revolt/activity.h"
 
 #include "ext/amp/future_arginfo.h"
 
@@ -55,7 +56,12 @@ static void report_if_unhandled(zend_object *object)
     static const vt_job_type report_job = {.run = throw_subject, .name = "Amp\\Future::__destruct"};
     vt_future *future = (vt_future *)object;
     if (!future->handled) {
-        vt_queue(&report_job, vt_unhandled_future_error(Z_OBJ(future->outcome), future->trace), NULL);
+        zend_object *error = vt_unhandled_future_error(Z_OBJ(future->outcome), future->trace);
+        if (future->site.file) {
+            zend_update_property_str(zend_ce_error, error, ZEND_STRL("file"), future->site.file);
+            zend_update_property_long(zend_ce_error, error, ZEND_STRL("line"), future->site.line);
+        }
+        vt_queue(&report_job, error, NULL);
     }
 }
 
@@ -169,6 +175,7 @@ static void run_task(vt_job *job)
     vt_future *future = (vt_future *)job->subject;
     zval result;
     vt_call_packed(future->callback, &job->value, &result);
+    vt_turn_end(job); /* While the job still says what it ran. */
     vt_future_settle(future, &result);
     zend_object *task = take_callback(future);
     vt_clear_object(&job->subject);

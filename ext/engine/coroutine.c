@@ -204,6 +204,11 @@ void vt_coroutine_free(vt_coroutine *coroutine)
     vt_fiber_handlers()->free_obj(&coroutine->fiber.std);
 }
 
+size_t vt_coroutines_live(void)
+{
+    return live_count;
+}
+
 void vt_coroutines_startup(void)
 {
     vt_fiber_error_class = zend_hash_str_find_ptr(CG(class_table), ZEND_STRL("fibererror"));

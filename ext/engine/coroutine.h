@@ -21,6 +21,9 @@ const zend_object_handlers *vt_fiber_handlers(void);
 void *vt_coroutine_new(size_t size, const zend_object_handlers *handlers, void (*body)(vt_coroutine *));
 void vt_coroutine_free(vt_coroutine *coroutine);
 
+/* How many hold a stack. */
+size_t vt_coroutines_live(void);
+
 /* Gives the running fiber the error_reporting level that a new one would have. */
 void vt_coroutine_reset_error_reporting(void);
 

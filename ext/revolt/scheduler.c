@@ -1,6 +1,7 @@
 #include "ext/revolt/scheduler.h"
 
 #include "ext/engine/call.h"
+#include "ext/revolt/activity.h"
 #include "ext/revolt/errors.h"
 #include "ext/revolt/suspension.h"
 #include "ext/revolt/watchers.h"
@@ -103,6 +104,7 @@ static zend_never_inline void report_exception(vt_runner *runner)
 
 static zend_always_inline void finish_job(vt_runner *runner)
 {
+    vt_turn_end(&runner->job);
     if (UNEXPECTED(EG(exception))) {
         report_exception(runner);
     }
@@ -307,8 +309,10 @@ void vt_park(zend_fiber *fiber, zval *result)
 static void host(vt_driver *driver)
 {
     if (!driver->running) {
+        vt_turn_end(NULL);
         driver->running = true;
         driver->stopped = false;
+        vt_activity.busy_since = vt_now();
     }
     do {
         if (!next_to_resume(driver) && !has_usable_idle(driver) && !replenish_idle(driver)) {
@@ -323,6 +327,9 @@ static void host(vt_driver *driver)
             vt_release_object(&fiber_of(last)->std);
         }
     } while (driver->running && !driver->interrupt && !EG(exception));
+    if (!driver->running) {
+        vt_activity_mark(driver, vt_now());
+    }
 }
 
 static void host_guarded(vt_driver *driver)

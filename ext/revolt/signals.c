@@ -41,7 +41,7 @@ bool vt_signals_interrupt(void)
     return pcntl_in_use;
 }
 
-static void install(int signal, void (*handler)(int))
+void vt_signal_install(int signal, void (*handler)(int))
 {
     struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
     sigfillset(&action.sa_mask);
@@ -68,7 +68,7 @@ bool vt_signal_prepare(vt_driver *driver, zend_long signal)
     if (driver->inbox) {
         return true;
     }
-    driver->inbox = vt_inbox_open(install);
+    driver->inbox = vt_inbox_open(vt_signal_install);
     int error = driver->inbox ? vt_reactor_wake_on(&driver->reactor, vt_inbox_fd(driver->inbox)) : errno;
     if (error) {
         vt_signals_free(driver);

@@ -2,6 +2,7 @@
 
 #include "ext/engine/call.h"
 #include "ext/engine/trace.h"
+#include "ext/revolt/activity.h"
 #include "ext/revolt/revolt.h"
 #include "ext/revolt/scheduler.h"
 
@@ -18,6 +19,7 @@ static zend_always_inline zend_object *create(zend_class_entry *class)
     vt_suspension *suspension = vt_object_new(sizeof(vt_suspension), class, &handlers);
     suspension->driver = NULL;
     suspension->state = NULL;
+    suspension->since = 0;
     vt_list_init(&suspension->fiber_node);
     vt_list_init(&suspension->driver_node);
     suspension->parked_fiber = suspension->error = NULL;
@@ -222,6 +224,12 @@ void vt_suspension_suspend(vt_suspension *suspension, zval *result)
     }
     if (UNEXPECTED(!vt_prepare_to_park() || EG(exception))) {
         return;
+    }
+    vt_turn_end(NULL);
+    if (suspension->since) {
+        suspension->since = 0;
+        vt_list_remove(&suspension->driver_node);
+        vt_list_append(&suspension->driver->suspensions, &suspension->driver_node);
     }
     if (!fiber) {
         suspend_main(suspension, result);

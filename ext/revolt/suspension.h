@@ -11,6 +11,7 @@ typedef struct vt_suspension {
     vt_list fiber_node, driver_node;
     zend_object *parked_fiber; /* Owned while it is pending. */
     zend_object *error;        /* Why the last suspend() failed, which resume() repeats. */
+    uint64_t since; /* When it last suspended. 0, and last in the driver's list, until a tick reads the clock. */
     bool pending;
     bool is_main;
     bool is_dead; /* {main}'s, after a deadlock or an uncaught exception. */

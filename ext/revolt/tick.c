@@ -1,5 +1,6 @@
 /* One turn of the loop. Callbacks become due in the originals' order: defers, signals, reads, writes, timers. */
 #include "ext/engine/call.h"
+#include "ext/revolt/activity.h"
 #include "ext/revolt/scheduler.h"
 #include "ext/revolt/watchers.h"
 
@@ -7,6 +8,9 @@
 #define TIDY_DELAY (2 * VT_SECOND)
 #define SPARE_COROUTINES 16
 #define SPARE_SLOTS 4096
+
+/* Ticks that have only defers to run rarely read the clock. */
+#define TICKS_PER_READING 64
 
 static bool has_surplus(const vt_driver *driver)
 {
@@ -67,6 +71,21 @@ static bool prepare(vt_driver *driver)
     return is_ready;
 }
 
+static vt_io *sleep_until(vt_driver *driver, uint64_t deadline)
+{
+    if (vt_inspector.before_sleep) {
+        vt_inspector.before_sleep(driver);
+    }
+    vt_io *ready = vt_reactor_poll(&driver->reactor, deadline, vt_signals_interrupt());
+    uint64_t now = vt_now();
+    vt_activity.idle += now - vt_activity.busy_since;
+    vt_activity.busy_since = now;
+    if (vt_inspector.after_sleep) {
+        vt_inspector.after_sleep();
+    }
+    return ready;
+}
+
 void vt_tick(vt_driver *driver)
 {
     vt_watchers_activate(driver);
@@ -76,22 +95,22 @@ void vt_tick(vt_driver *driver)
         return;
     }
 
+    bool is_idle = !is_ready && !has_work(driver);
     uint64_t now = 0, deadline = 0;
-    if (!is_ready && !has_work(driver)) {
+    if (++vt_activity.ticks % TICKS_PER_READING == 0 || is_idle || driver->reactor.watching ||
+        vt_timers_first(&driver->timers)) {
         now = vt_now();
+        vt_activity_mark(driver, now);
+    }
+    if (is_idle) {
         if (driver->tidy_deadline && driver->tidy_deadline <= now) {
             vt_streams_collect(driver, NULL);
             tidy(driver);
             return;
         }
         deadline = next_deadline(driver, now);
-        deadline = deadline > now ? deadline : 0;
     }
-    if (deadline || driver->reactor.watching) {
-        now = 0;
-    }
-    vt_streams_collect(driver, vt_reactor_poll(&driver->reactor, deadline, deadline && vt_signals_interrupt()));
-    if (vt_timers_first(&driver->timers)) {
-        collect_timers(driver, now ? now : vt_now());
-    }
+    vt_streams_collect(driver,
+                       deadline > now ? sleep_until(driver, deadline) : vt_reactor_poll(&driver->reactor, 0, false));
+    collect_timers(driver, vt_activity.busy_since);
 }

@@ -29,4 +29,10 @@ typedef int vt_iterator_validity;
 typedef zend_result vt_iterator_validity;
 #endif
 
+/* Recent patch releases let memory_limit be passed briefly, and report it at the next interrupt. */
+#ifndef ZEND_HAS_OOM
+#define ZEND_HAS_OOM() false
+#define zend_handle_delayed_oom() ((void)0)
+#endif
+
 #endif

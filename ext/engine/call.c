@@ -294,6 +294,8 @@ void vt_poll_interrupt(void)
     zend_atomic_bool_store_ex(&EG(vm_interrupt), false);
     if (zend_atomic_bool_load_ex(&EG(timed_out))) {
         zend_timeout();
+    } else if (ZEND_HAS_OOM()) {
+        zend_handle_delayed_oom();
     } else if (zend_interrupt_function) {
         zend_interrupt_function(EG(current_execute_data));
     }

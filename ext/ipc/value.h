@@ -84,4 +84,11 @@ bool vt_decode(vt_decoder *decoder, zval *result);
 uint64_t vt_decode_number(vt_decoder *decoder);
 const char *vt_decode_bytes(vt_decoder *decoder, size_t *length);
 
+static inline zend_string *vt_decode_string(vt_decoder *decoder)
+{
+    size_t length;
+    const char *bytes = vt_decode_bytes(decoder, &length);
+    return bytes ? zend_string_init(bytes, length, false) : ZSTR_EMPTY_ALLOC();
+}
+
 #endif

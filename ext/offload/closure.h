@@ -18,6 +18,9 @@ bool vt_closure_unpack(const vt_blob *blob, zval *closure);
 /* Writes what CLOSURE captured, and returns its code, borrowed until the next call. NULL with an ERROR thrown. */
 vt_blob *vt_closure_encode(zend_object *closure, vt_encoder *captures, zend_class_entry *error);
 
+/* Throws ERROR with MESSAGE, or a plainer one for a limit, about what ENCODER refused in the value called NAME. */
+void vt_throw_refusal(const vt_encoder *encoder, const char *name, const char *message, zend_class_entry *error);
+
 typedef struct vt_template vt_template;
 
 /* Makes a Closure from loaded code and what vt_closure_encode() wrote. False with an exception. */

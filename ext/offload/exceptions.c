@@ -1,10 +1,17 @@
 #include "ext/offload/exceptions.h"
 
+#include "ext/engine/call.h"
+
 #include "ext/offload/exceptions_arginfo.h"
 
 zend_class_entry *vt_async_exception_ce;
 zend_class_entry *vt_async_timeout_exception_ce;
 zend_class_entry *vt_async_aggregate_exception_ce;
+
+zend_object *vt_async_cancellation_new(void)
+{
+    return vt_exception_new(vt_async_exception_ce, ZSTR_INIT_LITERAL("Async task cancelled", false), 0, NULL);
+}
 
 void vt_async_throw_all_rejected(zval *errors)
 {

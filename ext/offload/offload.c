@@ -1,10 +1,87 @@
 #include "ext/offload/offload.h"
 
+#include "ext/offload/bridge.h"
+#include "ext/offload/code.h"
 #include "ext/offload/exceptions.h"
+#include "ext/offload/functions.h"
+#include "ext/offload/host.h"
+#include "ext/offload/promise.h"
+#include "ext/offload/worker.h"
+#include "ext/offload/workers.h"
 
-static void startup(ZEND_ATTRIBUTE_UNUSED int module_number)
+#include <ext/standard/info.h>
+
+ZEND_TLS bool was_worker;
+
+vt_offload_metrics vt_offload_measure(void)
 {
-    vt_async_exceptions_register();
+    vt_offload_metrics metrics = {.worker_kind = vt_host_kind};
+    vt_pool_limits limits = {0};
+    const vt_scheduler *pool = vt_scheduler_get();
+    if (pool) {
+        limits = pool->limits;
+        metrics.dispatched = vt_lock_peek(&pool->dispatched);
+        metrics.completed = vt_lock_peek(&pool->completed);
+        metrics.failed = vt_lock_peek(&pool->failed);
+        metrics.cancelled = vt_lock_peek(&pool->cancelled);
+        metrics.in_flight = vt_lock_peek(&pool->in_flight);
+        metrics.rejected = pool->rejected;
+        metrics.stranded = pool->stranded;
+        metrics.output_discarded_bytes = pool->discarded_bytes;
+    } else if (!vt_workers_limits(&limits)) {
+        zend_clear_exception();
+    }
+    metrics.workers = limits.workers;
+    metrics.in_flight_limit = (uint64_t)limits.workers * limits.tasks_per_worker;
+    return metrics;
 }
 
-const vt_component vt_offload_component = {.startup = startup};
+static void startup(int module_number)
+{
+    vt_async_exceptions_register();
+    vt_offload_functions_register();
+    vt_workers_register_settings(module_number);
+    vt_scheduler_startup();
+    vt_promises_startup();
+    vt_bridge_startup();
+    vt_worker_startup();
+}
+
+static void activate(void)
+{
+    vt_promises_activate();
+    vt_code_activate();
+    vt_linker_activate();
+    vt_host_activate();
+}
+
+static void deactivate(void)
+{
+    was_worker = vt_in_worker();
+    vt_promises_deactivate();
+    vt_worker_deactivate();
+    vt_code_deactivate();
+    vt_linker_deactivate();
+}
+
+/* A script's threads must be gone before any extension shuts down. A server gives no such warning. */
+static void after_request(void)
+{
+    if (!was_worker && !vt_under_web_server()) {
+        vt_workers_stop();
+    }
+}
+
+static void describe(void)
+{
+    php_info_print_table_row(2, "Kind of async worker", vt_host_kind);
+}
+
+const vt_component vt_offload_component = {
+    .startup = startup,
+    .activate = activate,
+    .deactivate = deactivate,
+    .after_request = after_request,
+    .shutdown = vt_workers_stop,
+    .describe = describe,
+};

@@ -1,0 +1,255 @@
+#include "ext/offload/await.h"
+
+#include "ext/amp/wait.h"
+#include "ext/ipc/inbox.h"
+#include "ext/offload/clock.h"
+#include "ext/offload/exceptions.h"
+#include "ext/offload/promise.h"
+
+#define UNKNOWN_ID "unknown or already-awaited promise id " ZEND_LONG_FMT
+
+/* One call's claim on its promises. It is on the heap, since a fatal error abandons stacks. */
+typedef struct contest {
+    vt_claimant claimant;
+    vt_waiter *waiter; /* While parked. */
+    vt_list news;      /* Promises that have settled and have not been looked at. */
+    int64_t deadline;  /* 0 for none. */
+    uint32_t count;
+    vt_promise *promises[]; /* NULL once consumed. */
+} contest;
+
+static void notify(vt_claimant *claimant, vt_promise *promise)
+{
+    contest *self = (contest *)claimant;
+    vt_list_append(&self->news, &promise->news);
+    if (self->waiter) {
+        vt_wake(self->waiter, NULL);
+    }
+}
+
+/* Leaves the promises that have not been consumed awaitable. */
+static void contest_end(contest *self)
+{
+    for (uint32_t i = 0; i < self->count; i++) {
+        if (self->promises[i]) {
+            self->promises[i]->claimant = NULL;
+            vt_list_remove(&self->promises[i]->news);
+        }
+    }
+    efree(self);
+}
+
+/* NULL with an exception, and no promise touched, if an id cannot be awaited. */
+static contest *contest_begin(const zend_long *ids, uint32_t count, double timeout)
+{
+    vt_promises_collect();
+    contest *self = safe_emalloc(count, sizeof(vt_promise *), sizeof(*self));
+    *self = (contest){.claimant.notify = notify};
+    self->deadline = timeout > 0 ? vt_clock(CLOCK_MONOTONIC) + (int64_t)(timeout * 1e9) : 0;
+    vt_list_init(&self->news);
+    for (; self->count < count; self->count++) {
+        vt_promise *promise = self->promises[self->count] = vt_promise_find(ids[self->count]);
+        if (!promise) {
+            zend_throw_exception_ex(vt_async_exception_ce, 0, "%s(): " UNKNOWN_ID, get_active_function_name(),
+                                    ids[self->count]);
+            contest_end(self);
+            return NULL;
+        }
+        promise->claimant = &self->claimant;
+        promise->position = self->count;
+        if (promise->settled) {
+            notify(&self->claimant, promise);
+        }
+    }
+    return self;
+}
+
+/* Until there is news. False after the deadline, or with an exception. */
+static bool contest_wait(contest *self)
+{
+    if (!vt_list_empty(&self->news)) {
+        return true;
+    }
+    uint32_t generation = vt_arena.generation;
+    if (!vt_inbox_retain()) {
+        return false;
+    }
+    vt_waiter *waiter = self->waiter = vt_wait_begin("offload", NULL);
+    if (waiter) {
+        if (self->deadline) {
+            vt_wait_limit(waiter, (double)MAX(self->deadline - vt_clock(CLOCK_MONOTONIC), 0) / 1e9);
+        }
+        vt_wait_park(waiter, NULL);
+        self->waiter = NULL;
+        vt_wait_end(waiter);
+    }
+    if (generation == vt_arena.generation) {
+        vt_inbox_release();
+    }
+    if (!EG(exception) && vt_list_empty(&self->news)) {
+        vt_promises_collect(); /* The loop may have been held up past the deadline, though the task was in time. */
+    }
+    return !EG(exception) && !vt_list_empty(&self->news);
+}
+
+static vt_promise *withdraw(contest *self, vt_promise *promise)
+{
+    self->promises[promise->position] = NULL;
+    return promise;
+}
+
+/* Of the news, the promise that is earliest in the array, or NULL. */
+static vt_promise *earliest(contest *self, bool only_successes)
+{
+    vt_promise *best = NULL;
+    VT_LIST_FOREACH (node, &self->news) {
+        vt_promise *promise = VT_CONTAINER(node, vt_promise, news);
+        if ((!only_successes || vt_promise_succeeded(promise)) && (!best || promise->position < best->position)) {
+            best = promise;
+        }
+    }
+    return best;
+}
+
+/* Lists their ids in CANCELLED, unless it is NULL. */
+static void cancel_rest(contest *self, zval *cancelled)
+{
+    for (uint32_t i = 0; i < self->count; i++) {
+        if (self->promises[i]) {
+            if (cancelled) {
+                add_next_index_long(cancelled, self->promises[i]->id);
+            }
+            vt_promise_cancel(withdraw(self, self->promises[i]));
+        }
+    }
+}
+
+void vt_await_one(zend_long id, double timeout, zval *result)
+{
+    ZVAL_UNDEF(result);
+    vt_promise *promise = vt_promise_find(id);
+    if (!promise) {
+        zend_throw_exception_ex(vt_async_exception_ce, 0,
+                                "Async task failed: [OxPHP\\Async\\AsyncException] " UNKNOWN_ID, id);
+        return;
+    }
+    contest *self = promise->settled ? NULL : contest_begin(&id, 1, timeout);
+    bool settled = promise->settled || (self && contest_wait(self));
+    if (self) {
+        contest_end(self);
+    }
+    if (settled) {
+        vt_promise_deliver(promise, result);
+    } else if (!EG(exception)) {
+        vt_promise_cancel(promise);
+        zend_throw_exception_ex(vt_async_timeout_exception_ce, 0, "%s(): promise " ZEND_LONG_FMT " timed out",
+                                get_active_function_name(), id);
+    }
+}
+
+void vt_await_all(const zend_long *ids, uint32_t count, double timeout, zval *result)
+{
+    array_init_size(result, count);
+    for (uint32_t i = 0; i < count && !EG(exception); i++) {
+        zval value;
+        vt_await_one(ids[i], timeout, &value);
+        if (!Z_ISUNDEF(value)) {
+            zend_hash_index_update(Z_ARR_P(result), ids[i], &value);
+        }
+    }
+    for (uint32_t i = count; EG(exception) && i-- > 0;) {
+        vt_promise *promise = vt_promise_find(ids[i]);
+        if (promise) {
+            vt_promise_cancel(promise);
+        }
+    }
+}
+
+static void deliver_winner(contest *self, vt_promise *winner, zval *result)
+{
+    zend_long id = winner->id;
+    zval value;
+    vt_promise_deliver(withdraw(self, winner), &value);
+    if (!Z_ISUNDEF(value)) {
+        array_init(result);
+        add_assoc_long(result, "id", id);
+        add_assoc_zval(result, "value", &value);
+    }
+}
+
+void vt_await_race(const zend_long *ids, uint32_t count, double timeout, zval *result)
+{
+    contest *self = contest_begin(ids, count, timeout);
+    if (!self) {
+        return;
+    }
+    if (contest_wait(self)) {
+        deliver_winner(self, earliest(self, false), result);
+    } else if (!EG(exception)) {
+        cancel_rest(self, NULL);
+        zend_throw_exception(vt_async_timeout_exception_ce, "oxphp_async_await_race(): all promises timed out", 0);
+    }
+    contest_end(self);
+}
+
+/* Consumes the failures in the news. With a success among them, it stops there and returns it. */
+static vt_promise *gather_errors(contest *self, HashTable *errors)
+{
+    vt_promise *winner = earliest(self, true);
+    for (vt_list *node; !EG(exception) && (node = vt_list_shift(&self->news));) {
+        vt_promise *promise = VT_CONTAINER(node, vt_promise, news);
+        zend_long id = promise->id;
+        if (promise == winner || (!winner && vt_promise_succeeded(promise))) {
+            return promise;
+        }
+        if (vt_promise_succeeded(promise)) {
+            continue;
+        }
+        zend_object *error = vt_promise_deliver_error(withdraw(self, promise));
+        if (error) {
+            ZVAL_OBJ(zend_hash_index_lookup(errors, id), error);
+        }
+    }
+    return NULL;
+}
+
+static void throw_without_winner(contest *self, const zend_long *ids, HashTable *errors)
+{
+    zval in_order, cancelled;
+    array_init(&in_order);
+    array_init(&cancelled);
+    for (uint32_t i = 0; i < self->count; i++) {
+        zval *error = zend_hash_index_find(errors, ids[i]);
+        if (error) {
+            Z_ADDREF_P(zend_hash_index_update(Z_ARR(in_order), ids[i], error));
+        }
+    }
+    cancel_rest(self, &cancelled);
+    if (zend_hash_num_elements(Z_ARR(cancelled)) > 0) {
+        vt_async_throw_any_timed_out(&in_order, &cancelled);
+    } else {
+        vt_async_throw_all_rejected(&in_order);
+    }
+    zval_ptr_dtor(&in_order);
+    zval_ptr_dtor(&cancelled);
+}
+
+void vt_await_any(const zend_long *ids, uint32_t count, double timeout, zval *result)
+{
+    contest *self = contest_begin(ids, count, timeout);
+    if (!self) {
+        return;
+    }
+    HashTable *errors = zend_new_array(0);
+    vt_promise *winner = NULL;
+    while (!winner && !EG(exception) && zend_hash_num_elements(errors) < count && contest_wait(self)) {
+        winner = gather_errors(self, errors);
+    }
+    if (winner) {
+        deliver_winner(self, winner, result);
+    } else if (!EG(exception)) {
+        throw_without_winner(self, ids, errors);
+    }
+    contest_end(self);
+    zend_array_destroy(errors);
+}

@@ -1,0 +1,10 @@
+/* This process's extensions and settings as a php.ini, whichever files, options or pool sections they came from. */
+#ifndef VOLTAIC_OFFLOAD_CONFIGURATION_H
+#define VOLTAIC_OFFLOAD_CONFIGURATION_H
+
+#include "ext/compat.h"
+
+/* It leaves out what the script has changed with ini_set(), and turns off what only suits a web request. */
+void vt_configuration_write(smart_str *ini);
+
+#endif

@@ -1,0 +1,16 @@
+/* What a worker's request sees of the server around it: no client, no time limit, and under the CLI its streams. */
+#ifndef VOLTAIC_OFFLOAD_ENVIRONMENT_H
+#define VOLTAIC_OFFLOAD_ENVIRONMENT_H
+
+#include "ext/offload/scheduler.h"
+
+/* Once per process, before its first worker. */
+void vt_environment_hook_server(void);
+
+/* On a worker's thread, as early as can be. */
+void vt_environment_enter(void);
+
+/* Once its request has started. */
+void vt_environment_prepare(const vt_scheduler *pool);
+
+#endif

@@ -1,0 +1,233 @@
+#include "ext/offload/promise.h"
+
+#include "ext/engine/call.h"
+#include "ext/ipc/inbox.h"
+#include "ext/offload/exceptions.h"
+#include "ext/offload/failure.h"
+#include "ext/offload/worker.h"
+#include "ext/offload/workers.h"
+
+ZEND_TLS HashTable *promises; /* By id. NULL until the request's first dispatch. */
+ZEND_TLS zend_long last_id;
+ZEND_TLS uint32_t generation; /* Of the arena that their tasks are in. */
+ZEND_TLS uint32_t requests;
+ZEND_TLS bool closed;
+
+static uint64_t this_request(void)
+{
+    return (uint64_t)vt_self_id << 32 | requests;
+}
+
+static void settle(vt_promise *promise, vt_hold *hold)
+{
+    promise->settled = true;
+    promise->hold = hold;
+    promise->task = hold ? promise->task : NULL;
+    if (promise->claimant) {
+        promise->claimant->notify(promise->claimant, promise);
+    }
+}
+
+/* The tasks of a process that has forked stay with the parent. */
+static void notice_fork(void)
+{
+    if (EXPECTED(generation == vt_arena.generation) || !promises) {
+        return;
+    }
+    generation = vt_arena.generation;
+    vt_promise *promise;
+    ZEND_HASH_FOREACH_PTR(promises, promise)
+        promise->task = NULL;
+        promise->hold = NULL;
+        if (!promise->settled && !promise->claimant) {
+            promise->settled = true;
+        }
+    ZEND_HASH_FOREACH_END();
+}
+
+static void receive(vt_task *task)
+{
+    vt_promise *promise = task->cancelled ? NULL : zend_hash_index_find_ptr(promises, task->ticket);
+    vt_hold *hold = promise ? vt_hold_adopt(&task->object) : NULL;
+    if (!hold) {
+        vt_object_release(&task->object);
+    }
+    if (promise) {
+        settle(promise, hold);
+    }
+}
+
+void vt_promises_collect(void)
+{
+    notice_fork();
+    vt_scheduler *pool = promises && vt_self ? vt_scheduler_get() : NULL;
+    if (pool) {
+        vt_scheduler_collect(pool, vt_self_slot(), receive);
+    }
+}
+
+vt_promise *vt_promise_dispatch(zend_object *closure, const vt_task_arguments *arguments)
+{
+    if (UNEXPECTED(closed)) {
+        zend_throw_exception(vt_async_exception_ce, "Cannot dispatch an async task: the request has ended", 0);
+        return NULL;
+    }
+    notice_fork();
+    vt_blob *code, *input = vt_ipc_open(vt_async_exception_ce) ? vt_task_encode(closure, arguments, &code) : NULL;
+    vt_scheduler *pool = input ? vt_workers_open() : NULL;
+    if (!pool) {
+        if (input) {
+            vt_object_release(&input->object);
+        }
+        return NULL;
+    }
+    if (!promises) {
+        promises = zend_new_array(0);
+        zend_hash_real_init_mixed(promises);
+        promises->pDestructor = NULL;
+        generation = vt_arena.generation;
+    }
+    uint64_t request = this_request();
+    vt_list *siblings = vt_in_worker() ? vt_worker_children(&request) : NULL;
+    vt_task *task = vt_scheduler_submit(pool, code, input, ++last_id, request);
+    if (!task) {
+        zend_throw_exception(vt_async_exception_ce, "Failed to dispatch async task (pool full)", 0);
+        return NULL;
+    }
+    vt_promise *promise = emalloc(sizeof(*promise));
+    *promise = (vt_promise){.id = last_id, .task = task};
+    vt_list_init(&promise->news);
+    vt_list_init(&promise->sibling);
+    if (siblings) {
+        vt_list_append(siblings, &promise->sibling);
+    }
+    return zend_hash_index_add_new_ptr(promises, promise->id, promise);
+}
+
+vt_promise *vt_promise_find(zend_long id)
+{
+    vt_promise *promise = promises ? zend_hash_index_find_ptr(promises, id) : NULL;
+    return promise && !promise->claimant ? promise : NULL;
+}
+
+/* Frees the promise, and returns its hold on the task, if any. */
+static vt_hold *consume(vt_promise *promise)
+{
+    notice_fork();
+    vt_hold *hold = promise->hold;
+    if (!promise->settled && promise->task) {
+        vt_scheduler_cancel(vt_scheduler_get(), promise->task);
+    }
+    zend_hash_index_del(promises, promise->id);
+    vt_list_remove(&promise->sibling);
+    vt_list_remove(&promise->news);
+    efree(promise);
+    return hold;
+}
+
+/* Sets RESULT to the task's result or its exception, unless reading that throws. True for a result. */
+static bool read_outcome(vt_promise *promise, bool wrapped, zval *result)
+{
+    vt_hold *hold = consume(promise);
+    const vt_task *task = hold ? vt_at(hold->object) : NULL;
+    const vt_blob *output = task && task->output ? vt_at(task->output) : NULL;
+    uint32_t held_in = vt_arena.generation;
+    bool succeeded = task && task->state == VT_TASK_RETURNED;
+    ZVAL_UNDEF(result);
+    if (succeeded) {
+        vt_decoder decoder;
+        vt_decoder_init(&decoder, output);
+        vt_decode(&decoder, result);
+    } else {
+        zend_object *exception = vt_failure_restore(output, wrapped);
+        if (exception) {
+            ZVAL_OBJ(result, exception);
+        }
+    }
+    if (hold && held_in == vt_arena.generation) {
+        vt_hold_drop(hold);
+    }
+    return succeeded;
+}
+
+void vt_promise_deliver(vt_promise *promise, zval *result)
+{
+    if (!read_outcome(promise, true, result) && !Z_ISUNDEF_P(result)) {
+        vt_throw(Z_OBJ_P(result));
+        ZVAL_UNDEF(result);
+    }
+}
+
+zend_object *vt_promise_deliver_error(vt_promise *promise)
+{
+    zval error;
+    read_outcome(promise, false, &error);
+    return Z_ISUNDEF(error) ? NULL : Z_OBJ(error);
+}
+
+void vt_promise_cancel(vt_promise *promise)
+{
+    vt_hold *hold = consume(promise);
+    if (hold) {
+        vt_hold_drop(hold);
+    }
+}
+
+static void evict(vt_promise *promise, bool may_run_php)
+{
+    vt_claimant *claimant = promise->claimant;
+    vt_promise_cancel(promise);
+    if (claimant && claimant->evict) {
+        claimant->evict(claimant, may_run_php);
+    }
+}
+
+void vt_promises_cancel(vt_list *siblings)
+{
+    for (vt_list *node; (node = vt_list_shift(siblings));) {
+        vt_promise *promise = VT_CONTAINER(node, vt_promise, sibling);
+        if (!promise->claimant || promise->claimant->evict) {
+            evict(promise, !EG(exception));
+        }
+    }
+}
+
+static void on_ring(void)
+{
+    vt_workers_check();
+    vt_promises_collect();
+}
+
+void vt_promises_startup(void)
+{
+    vt_inbox_listen(on_ring);
+}
+
+void vt_promises_activate(void)
+{
+    requests++;
+    last_id = 0;
+    closed = false;
+}
+
+void vt_promises_deactivate(void)
+{
+    closed = true;
+    if (!promises) {
+        return;
+    }
+    vt_promise *promise;
+    /* The newest first, or cancelling one that runs would let the next one start. */
+    ZEND_HASH_REVERSE_FOREACH_PTR(promises, promise)
+        {
+            evict(promise, false);
+        }
+    ZEND_HASH_FOREACH_END();
+    vt_promises_collect();
+    zend_hash_destroy(promises);
+    FREE_HASHTABLE(promises);
+    promises = NULL;
+    if (!vt_in_worker()) {
+        vt_workers_drain(this_request());
+    }
+}

@@ -1,0 +1,16 @@
+/* Workers outlive requests, but the classes that they have loaded must not outlive a change to their files. */
+#ifndef VOLTAIC_OFFLOAD_SOURCES_H
+#define VOLTAIC_OFFLOAD_SOURCES_H
+
+#include "ext/compat.h"
+
+typedef struct vt_sources {
+    int64_t since, next_check; /* Nanoseconds: by the clock that stamps files, and by the monotonic one. */
+} vt_sources;
+
+void vt_sources_init(vt_sources *sources);
+
+/* Whether an included file has changed or gone. It skips checks that would take over a hundredth of the time. */
+bool vt_sources_changed(vt_sources *sources);
+
+#endif

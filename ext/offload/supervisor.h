@@ -1,0 +1,21 @@
+/* Keeps the pool staffed and enforces cancellations, whatever the application is doing. It runs no PHP. */
+#ifndef VOLTAIC_OFFLOAD_SUPERVISOR_H
+#define VOLTAIC_OFFLOAD_SUPERVISOR_H
+
+#include "ext/offload/scheduler.h"
+
+/* How long workers get to end by themselves once the pool stops. */
+#define VT_STOP_MILLISECONDS 2000
+
+/* Returns when the pool has stopped or the application is gone: true unless it leaves a stuck thread behind. */
+bool vt_supervise(vt_scheduler *pool);
+
+/* For the application, once the supervisor and the workers have all died: fails every task. */
+void vt_supervisor_bury(vt_scheduler *pool);
+
+#define VT_THREAD_STACK_SIZE ((size_t)8 << 20)
+
+/* Starts a thread that takes none of the application's signals. STACK may be NULL. Returns an error number or 0. */
+int vt_thread_start(pthread_t *thread, void *stack, void *(*run)(void *argument), void *argument);
+
+#endif

@@ -1,0 +1,138 @@
+/* Workers as threads, on a thread-safe PHP. */
+#include "ext/offload/host.h"
+
+#ifdef ZTS
+
+#include "ext/offload/environment.h"
+#include "ext/offload/exceptions.h"
+#include "ext/offload/supervisor.h"
+#include "ext/offload/worker.h"
+
+#include <SAPI.h>
+#include <php_main.h>
+#include <sys/mman.h>
+
+#define GUARD_SIZE ((size_t)64 << 10)
+
+const char vt_host_kind[] = "thread";
+
+typedef struct worker_thread {
+    pthread_t handle;
+    char *guard; /* Its stack follows. */
+    _Atomic bool ended;
+} worker_thread;
+
+static pthread_t supervisor;
+static uint32_t unfinished_pools; /* A parent process's included. */
+static worker_thread threads[VT_MAX_WORKERS + VT_SPARE_WORKERS];
+
+void vt_host_activate(void)
+{
+}
+
+static void *supervise(void *pool)
+{
+    return vt_supervise(pool) ? pool : NULL;
+}
+
+bool vt_host_start(vt_scheduler *pool)
+{
+    vt_environment_hook_server();
+    int error = vt_thread_start(&supervisor, NULL, supervise, pool);
+    if (error) {
+        zend_throw_exception_ex(vt_async_exception_ce, 0, "Cannot start the async pool: %s", strerror(error));
+    }
+    unfinished_pools += !error;
+    return !error;
+}
+
+bool vt_host_lost(void)
+{
+    return false;
+}
+
+void vt_host_join(void)
+{
+    void *all_ended;
+    pthread_join(supervisor, &all_ended);
+    unfinished_pools -= all_ended != NULL;
+}
+
+bool vt_host_left_threads(void)
+{
+    return unfinished_pools > 0;
+}
+
+static void *work(void *argument)
+{
+    worker_thread *thread = argument;
+    vt_scheduler *pool = vt_scheduler_get();
+    vt_worker *worker = &pool->workers[thread - threads];
+    (void)ts_resource(0);
+    ZEND_TSRMLS_CACHE_UPDATE();
+    vt_participant_join(worker->slot);
+    vt_environment_enter();
+
+    /* Signal handlers and timers belong to the whole process, and a request would set both. */
+#ifdef ZEND_SIGNALS
+    SIGG(reset) = SIGG(check) = false;
+#endif
+    EG(timeout_seconds) = 0;
+    PG(max_input_time) = -1;
+    PG(expose_php) = false;
+    if (php_request_startup() == SUCCESS) {
+        vt_worker_run(pool, worker);
+    }
+    php_request_shutdown(NULL);
+    vt_participant_leave();
+    ts_free_thread();
+    thread->ended = true;
+    vt_doorbell_ring(pool->supervisor_slot);
+    return NULL;
+}
+
+/*
+ * PHP knows a thread by the address of its stack, and after a fork still lists the parent's threads. The C library
+ * would hand their stacks out again; ours stay taken.
+ */
+bool vt_host_start_worker(ZEND_ATTRIBUTE_UNUSED vt_scheduler *pool, uint32_t index)
+{
+    worker_thread *thread = &threads[index];
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK;
+    thread->guard = mmap(NULL, GUARD_SIZE + VT_THREAD_STACK_SIZE, PROT_READ | PROT_WRITE, flags, -1, 0);
+    if (thread->guard == MAP_FAILED) {
+        return false;
+    }
+    mprotect(thread->guard, GUARD_SIZE, PROT_NONE);
+    thread->ended = false;
+    int error = vt_thread_start(&thread->handle, thread->guard + GUARD_SIZE, work, thread);
+    if (error) {
+        munmap(thread->guard, GUARD_SIZE + VT_THREAD_STACK_SIZE);
+    }
+    errno = error;
+    return !error;
+}
+
+bool vt_host_reap(uint32_t index, char *how, size_t size)
+{
+    if (!threads[index].ended) {
+        return false;
+    }
+    pthread_join(threads[index].handle, NULL);
+    munmap(threads[index].guard, GUARD_SIZE + VT_THREAD_STACK_SIZE);
+    strlcpy(how, "ended", size);
+    return true;
+}
+
+bool vt_host_kill(ZEND_ATTRIBUTE_UNUSED uint32_t index)
+{
+    return false;
+}
+
+bool vt_host_wait(int milliseconds)
+{
+    vt_doorbell_sleep(milliseconds);
+    return true;
+}
+
+#endif

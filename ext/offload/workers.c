@@ -1,0 +1,148 @@
+#include "ext/offload/workers.h"
+
+#include "ext/ipc/settings.h"
+#include "ext/offload/clock.h"
+#include "ext/offload/exceptions.h"
+#include "ext/offload/host.h"
+#include "ext/offload/supervisor.h"
+#include "ext/offload/worker.h"
+
+#include <SAPI.h>
+#include <php_main.h>
+
+#define DRAIN_MILLISECONDS 5000
+#define QUEUE_PER_WORKER 64
+
+enum {
+    WORKERS,
+    QUEUE_CAPACITY,
+    MAX_FIBERS,
+    GRACE,
+    SETTING_COUNT
+};
+
+static const vt_setting settings[SETTING_COUNT] = {
+    [WORKERS] = {"ASYNC_WORKERS", VT_SETTING_CORES, 0, 0, VT_MAX_WORKERS},
+    [QUEUE_CAPACITY] = {"ASYNC_QUEUE_CAPACITY", VT_SETTING_COUNT, 0, 0, INT32_MAX},
+    [MAX_FIBERS] = {"ASYNC_MAX_FIBERS", VT_SETTING_COUNT, 256, 1, INT32_MAX},
+    [GRACE] = {"ASYNC_GRACE_MS", VT_SETTING_COUNT, 2000, 1, INT32_MAX},
+};
+
+/* The arena whose pool this process has started and not lost. The child of a fork has another. */
+static _Atomic uint32_t running_in;
+static pthread_mutex_t starting = PTHREAD_MUTEX_INITIALIZER;
+
+static bool is_running(void)
+{
+    return running_in == vt_arena.generation;
+}
+
+bool vt_under_web_server(void)
+{
+    return strcmp(sapi_module.name, "cli") != 0 && strcmp(sapi_module.name, "phpdbg") != 0;
+}
+
+void vt_workers_register_settings(int module_number)
+{
+    for (size_t i = 0; i < SETTING_COUNT; i++) {
+        vt_setting_register(&settings[i], module_number);
+    }
+    static const zend_ini_entry_def bootstrap[] = {
+        PHP_INI_ENTRY("voltaic.worker_bootstrap", "", PHP_INI_SYSTEM, NULL){0}};
+    zend_register_ini_entries(bootstrap, module_number);
+}
+
+bool vt_workers_limits(vt_pool_limits *limits)
+{
+    zend_long values[SETTING_COUNT];
+    for (size_t i = 0; i < SETTING_COUNT; i++) {
+        if (!vt_setting_read(&settings[i], &values[i], vt_async_exception_ce)) {
+            return false;
+        }
+    }
+    *limits = (vt_pool_limits){
+        .workers = values[WORKERS],
+        .queue_capacity = values[QUEUE_CAPACITY] ? values[QUEUE_CAPACITY] : values[WORKERS] * QUEUE_PER_WORKER,
+        .tasks_per_worker = values[MAX_FIBERS],
+        .grace_milliseconds = values[GRACE],
+    };
+    return true;
+}
+
+bool vt_workers_enabled(void)
+{
+    if (EXPECTED(vt_scheduler_get() != NULL)) {
+        return true;
+    }
+    vt_pool_limits limits;
+    if (vt_workers_limits(&limits) && limits.workers == 0) {
+        zend_throw_exception(vt_async_exception_ce, "Async pool is disabled. Set ASYNC_WORKERS > 0 to enable.", 0);
+    }
+    return !EG(exception);
+}
+
+void vt_workers_check(void)
+{
+    if (UNEXPECTED(vt_host_lost())) {
+        running_in = 0;
+        vt_supervisor_bury(vt_scheduler_get());
+    }
+}
+
+static void start(const vt_pool_limits *limits)
+{
+    vt_scheduler *pool = vt_scheduler_get();
+    if (!pool && !(pool = vt_scheduler_create(limits, vt_under_web_server()))) {
+        zend_throw_exception_ex(vt_async_exception_ce, 0, "Cannot start the async pool: %s", strerror(errno));
+    } else if (vt_host_start(pool)) {
+        running_in = vt_arena.generation;
+    }
+}
+
+vt_scheduler *vt_workers_open(void)
+{
+    vt_workers_check();
+    if (EXPECTED(is_running()) || vt_in_worker()) {
+        return vt_scheduler_get();
+    }
+    vt_pool_limits limits;
+    if (php_during_module_startup()) {
+        zend_throw_exception(vt_async_exception_ce, "Cannot start the async pool while preloading", 0);
+    } else if (vt_workers_limits(&limits)) {
+        pthread_mutex_lock(&starting);
+        if (!is_running()) {
+            start(&limits);
+        }
+        pthread_mutex_unlock(&starting);
+    }
+    return EG(exception) ? NULL : vt_scheduler_get();
+}
+
+void vt_workers_drain(uint64_t request)
+{
+    uint64_t deadline = vt_milliseconds() + DRAIN_MILLISECONDS;
+    for (bool give_up = false; is_running() && vt_scheduler_runs_for(vt_scheduler_get(), request, give_up);) {
+        if (give_up) {
+            vt_doorbell_ring(vt_scheduler_get()->supervisor_slot);
+            return;
+        }
+        usleep(500);
+        vt_workers_check();
+        give_up = vt_milliseconds() >= deadline;
+    }
+}
+
+void vt_workers_stop(void)
+{
+    if (is_running()) {
+        running_in = 0;
+        vt_scheduler *pool = vt_scheduler_get();
+        pool->stopping = true;
+        vt_doorbell_ring(pool->supervisor_slot);
+        vt_host_join();
+    }
+    if (vt_host_left_threads()) {
+        (void)fflush(NULL);
+        _exit(EG(exit_status));
+    }
+}

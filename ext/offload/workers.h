@@ -1,0 +1,30 @@
+/* The application's pool of workers: its settings, its lazy start and its end. */
+#ifndef VOLTAIC_OFFLOAD_WORKERS_H
+#define VOLTAIC_OFFLOAD_WORKERS_H
+
+#include "ext/offload/scheduler.h"
+
+void vt_workers_register_settings(int module_number);
+
+/* False with an AsyncException if a setting is bad. */
+bool vt_workers_limits(vt_pool_limits *limits);
+
+/* False with an AsyncException unless the settings allow workers. It starts nothing. */
+bool vt_workers_enabled(void);
+
+/* For a participant: the pool, started if need be. NULL with an AsyncException. */
+vt_scheduler *vt_workers_open(void);
+
+/* Fails every task if the supervisor has died. */
+void vt_workers_check(void);
+
+/* Waits, within a limit, for the cancelled tasks of a request that is ending. */
+void vt_workers_drain(uint64_t request);
+
+/* As the process ends. If a thread is stuck it does not return, but exits at once. */
+void vt_workers_stop(void);
+
+/* Whether requests come and go, rather than one script being the whole process. */
+bool vt_under_web_server(void);
+
+#endif

@@ -1,0 +1,133 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Voltaic\Tests\Offload;
+
+final class CancellationTest extends OffloadTestCase
+{
+    /** @dataProvider Voltaic\Tests\Support\Php::opcacheModes */
+    public function testATimeoutStopsTheTaskAndRunsFinally(array $ini): void
+    {
+        $php = $this->script(<<<'PHP'
+            function spin() { for ($i = 0;; $i++); }
+            function numbers() { while (true) { yield [rand()]; } }
+            function busy(string $way) {
+                while ($way === 'calling') {
+                    max(str_repeat('x', rand(9, 99)), usleep(300), "$way{$way[usleep(300) ?? 0]}");
+                }
+                match ($way) {
+                    'sleeping' => oxphp_sleep(60),
+                    'delaying' => Amp\delay(60),
+                    'awaiting' => run(fn () => oxphp_sleep(60)),
+                    'spinning' => spin(),
+                    'generating' => iterator_count(numbers()),
+                };
+            }
+            foreach (['sleeping', 'delaying', 'awaiting', 'spinning', 'calling', 'generating'] as $way) {
+                $id = oxphp_async(function () use ($way) {
+                    try {
+                        raise("$way up");
+                        busy($way);
+                    } catch (OxPHP\Async\AsyncException $e) {
+                        oxphp_usleep(100);
+                        echo "$way: {$e->getMessage()}\n";
+                    } finally {
+                        raise("$way down");
+                    }
+                });
+                waitFor("$way up");
+                try {
+                    oxphp_async_await($id, 0.005);
+                } catch (OxPHP\Async\TimeoutException $e) {
+                    waitFor("$way down");
+                }
+            }
+            echo $e->getMessage();
+            PHP)->ini($ini);
+
+        self::assertPrints(<<<'TEXT'
+            sleeping: Async task cancelled
+            delaying: Async task cancelled
+            awaiting: Async task cancelled
+            spinning: Async task cancelled
+            calling: Async task cancelled
+            generating: Async task cancelled
+            oxphp_async_await(): promise %d timed out
+            TEXT, $php);
+    }
+
+    public function testAQueuedTaskNeverStarts(): void
+    {
+        $php = $this->script(<<<'PHP'
+            $blocker = oxphp_async(fn () => raise('up') ?? blockUntil('go'));
+            waitFor('up');
+            show(fn () => oxphp_async_await(oxphp_async(fn () => raise('ran')), 0.005));
+            raise('go');
+            oxphp_async_await($blocker);
+            show(fn () => run(fn () => raised('ran')));
+            PHP, workers: 1);
+
+        self::assertPrints(<<<'TEXT'
+            TimeoutException: oxphp_async_await(): promise %d timed out
+            false
+            TEXT, $php);
+    }
+
+    public function testAnOwnersEndCancelsItsTasks(): void
+    {
+        $php = $this->script(<<<'PHP'
+            function linger(string $name) {
+                try { raise($name); oxphp_sleep(60); } finally { echo "$name stopped\n"; raise("$name stopped"); }
+            }
+            run(fn () => oxphp_async(fn () => linger('child')) . waitFor('child'));
+            waitFor('child stopped');
+            oxphp_async(fn () => oxphp_async(fn () => linger('grandchild')) . oxphp_sleep(60));
+            waitFor('grandchild');
+            echo "end\n";
+            PHP);
+
+        self::assertPrints(<<<'TEXT'
+            child stopped
+            end
+            grandchild stopped
+            TEXT, $php);
+    }
+
+    public function testAStuckWorkerIsReplaced(): void
+    {
+        $php = $this->script(<<<'PHP'
+            $first = run(workerId(...));
+            $sibling = oxphp_async(fn () => oxphp_sleep(60));
+            $stuck = oxphp_async(fn () => raise('up') . sleep(60));
+            waitFor('up');
+            oxphp_usleep(20_000);
+            show(fn () => oxphp_async_await($stuck, 0.005));
+            show(fn () => oxphp_async_await($sibling));
+            show(fn () => run(workerId(...)) !== $first);
+            exit(0);
+            PHP, workers: 1)->env(['ASYNC_GRACE_MS' => '50']);
+
+        self::assertPrints(<<<'TEXT'
+            TimeoutException: %s
+            AsyncException: Async task failed: [%s] its worker was stuck in another task, which had been cancelled
+            true
+            TEXT, $php);
+    }
+
+    public function testAnInnocentBlockingCallIsLeftAlone(): void
+    {
+        $php = $this->script(<<<'PHP'
+            $sleeper = oxphp_async(fn () => oxphp_sleep(60));
+            $blocker = oxphp_async(fn () => raise('up') ?? time_nanosleep(0, 300_000_000));
+            waitFor('up');
+            show(fn () => oxphp_async_await($sleeper, 0.005));
+            show(fn () => oxphp_async_await($blocker));
+            PHP, workers: 1)->env(['ASYNC_GRACE_MS' => '50']);
+
+        self::assertPrints(<<<'TEXT'
+            TimeoutException: %s
+            true
+            TEXT, $php);
+    }
+}

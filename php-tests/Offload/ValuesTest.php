@@ -1,0 +1,88 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Voltaic\Tests\Offload;
+
+final class ValuesTest extends OffloadTestCase
+{
+    public function testSeededValuesComeBackEqual(): void
+    {
+        $php = $this->script(<<<'PHP'
+            function anything(int $depth): mixed {
+                $array = [];
+                for ($count = $depth ? mt_rand(0, 6) : 0; $count > 0; $count--) {
+                    $array[[count($array), mt_rand(-9, 9), 'k' . mt_rand(0, 400)][mt_rand(0, 2)]] = anything($depth - 1);
+                }
+                $scalars = [null, true, false, mt_rand() << mt_rand(0, 40), -mt_rand() / 7, INF, str_repeat("\0é", mt_rand(0, 99))];
+                return mt_rand(0, 1) ? $array : $scalars[mt_rand(0, 6)];
+            }
+            mt_srand(5);
+            for ($i = 0; $i < 300; $i++) {
+                [$captured, $passed] = [anything(4), anything(4)];
+                run(fn ($argument) => [$captured, $argument], $passed) === [$captured, $passed] || print "differs at $i\n";
+            }
+            for ($i = 0, $deep = []; $i < 512; $i++) {
+                $deep = [$deep];
+            }
+            show(fn () => run(fn () => $deep) === $deep);
+            PHP);
+
+        self::assertPrints('true', $php);
+    }
+
+    public function testWhatCannotCrossIsRefused(): void
+    {
+        $php = $this->script(<<<'PHP'
+            [$object, $number, $loop] = [new stdClass(), 1, []];
+            $loop[] = &$loop;
+            for ($i = 0, $deep = []; $i < 2000; $i++) {
+                $deep = [$deep];
+            }
+            show(fn () => oxphp_async(strlen(...)));
+            show(fn () => oxphp_async(fn () => $object));
+            try {
+                $nested = ['db' => [$object]];
+                oxphp_async(fn () => $nested);
+            } catch (Exception $e) {
+                show(fn () => throw $e->getPrevious());
+            }
+            show(fn () => oxphp_async(fn () => 1, 1, STDIN));
+            show(fn () => oxphp_async(fn () => 1, fn () => 2));
+            show(fn () => oxphp_async(fn () => 1, [$object]));
+            show(fn () => oxphp_async(fn () => 1, $loop));
+            show(fn () => oxphp_async(fn () => $deep));
+            show(fn () => oxphp_async(function () use (&$number) {}));
+            show(fn () => run(fn () => ['when' => new DateTime()]));
+            show(fn () => run(fn () => 'intact'));
+            PHP);
+
+        self::assertPrints(<<<'TEXT'
+            AsyncException: oxphp_async(): first argument must be a Closure
+            AsyncException: Cannot pass object values in use-vars to async closure
+            AsyncException: Cannot send $nested to a worker: it holds an object of class stdClass at ['db'][0]
+            AsyncException: oxphp_async(): argument 2 must not be a resource
+            AsyncException: oxphp_async(): argument 1 is a non-Shareable object; only OxPHP\Shared\* %s
+            AsyncException: oxphp_async(): failed to dispatch async task
+            AsyncException: Cannot send argument 1 to a worker: it holds %srecursi%s
+            AsyncException: Cannot send $deep to a worker: it holds %s1024%s
+            AsyncException: Cannot capture $number by reference %s OxPHP\Shared\*
+            AsyncException: Async task failed: [%s] %s an object of class DateTime at ['when']
+            "intact"
+            TEXT, $php);
+    }
+
+    public function testSizeIsLimited(): void
+    {
+        $php = $this->script(<<<'PHP'
+            $piece = str_repeat('x', 16 << 20);
+            show(fn () => run(fn () => strlen($piece)));
+            show(fn () => oxphp_async(fn () => 1, array_fill(0, 40, $piece)));
+            PHP);
+
+        self::assertPrints(<<<'TEXT'
+            16777216
+            AsyncException: Cannot send argument 1 to a worker: it holds %s
+            TEXT, $php);
+    }
+}

@@ -7,6 +7,7 @@
 #include "ext/offload/offload.h"
 #include "ext/pool/pool.h"
 #include "ext/revolt/revolt.h"
+#include "ext/shared/shared.h"
 
 #include <ext/standard/info.h>
 
@@ -22,6 +23,7 @@ static const vt_component *const components[] = {
     &vt_pool_component,
     &vt_ipc_component,
     &vt_offload_component,
+    &vt_shared_component,
     // clang-format on
 };
 

@@ -43,7 +43,9 @@ static depot *the_depot(void)
 
 bool vt_heap_create(void)
 {
-    return (*vt_arena_root(VT_ROOT_HEAP) = vt_arena_carve(sizeof(depot))) != 0;
+    vt_offset offset = vt_arena_carve(sizeof(depot));
+    *vt_arena_root(VT_ROOT_HEAP) = offset;
+    return offset;
 }
 
 static unsigned highest_bit(size_t number)

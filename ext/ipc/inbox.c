@@ -8,6 +8,7 @@
 
 #include <fcntl.h>
 #include <main/SAPI.h>
+#include <sys/eventfd.h>
 
 #define MOST_LISTENERS 8
 #define SLICE_NANOSECONDS 4000
@@ -15,6 +16,8 @@
 typedef struct inbox_state {
     uint32_t generation; /* The arena's, or 0 while nothing is watched. */
     uint32_t retained;
+    zval stream; /* Owned. Drivers watch streams, and a stream closes its descriptor: so this one has a copy. */
+    int descriptor;
     vt_watch bell, ticker;
     bool referenced, ticking, spinning;
     uint64_t spin_end; /* 0 until the first slice. */
@@ -37,12 +40,14 @@ void vt_inbox_forget(void)
     inbox = (inbox_state){0};
     vt_watch_abandon(&closed.bell);
     vt_watch_abandon(&closed.ticker);
+    zval_ptr_dtor(&closed.stream);
 }
 
 static void stop_watching(void)
 {
     vt_watch_cancel(&inbox.bell);
     vt_watch_cancel(&inbox.ticker);
+    vt_clear_value(&inbox.stream);
     inbox = (inbox_state){.retained = inbox.generation == vt_arena.generation ? inbox.retained : 0};
 }
 
@@ -135,19 +140,26 @@ static void on_tick(ZEND_ATTRIBUTE_UNUSED vt_job *job)
 static const vt_job_type bell_job = {.run = on_readable, .name = "Voltaic's doorbell"};
 static const vt_job_type tick_job = {.run = on_tick, .name = "Voltaic's doorbell"};
 
-/* Drivers watch streams, and a stream closes its descriptor: so this one has a copy. */
 static bool watch_bell(void)
 {
-    int descriptor = fcntl(vt_participant_descriptor(vt_self_slot()), F_DUPFD_CLOEXEC, 0);
-    if (descriptor < 0) {
+    inbox.descriptor = fcntl(vt_participant_descriptor(vt_self_slot()), F_DUPFD_CLOEXEC, 0);
+    if (inbox.descriptor < 0) {
         zend_throw_error(NULL, "Cannot wait for other workers: %s", strerror(errno));
         return false;
     }
-    zval stream;
-    php_stream_to_zval(php_stream_fopen_from_fd(descriptor, "r", NULL), &stream);
-    bool watched = vt_watch_readable(&inbox.bell, &stream, &bell_job, NULL);
-    zval_ptr_dtor(&stream);
-    return watched;
+    php_stream *stream = php_stream_fopen_from_fd(inbox.descriptor, "r", NULL);
+    php_stream_to_zval(stream, &inbox.stream);
+    return vt_watch_readable(&inbox.bell, &inbox.stream, &bell_job, NULL);
+}
+
+/* Swaps the parent's doorbell for one that has rung, so that the watchers go at the child's first tick. */
+static void ring_in_child(void)
+{
+    int rung = Z_ISUNDEF(inbox.stream) || !Z_RES(inbox.stream)->ptr ? -1 : eventfd(1, EFD_NONBLOCK);
+    if (rung >= 0) {
+        dup3(rung, inbox.descriptor, O_CLOEXEC);
+        close(rung);
+    }
 }
 
 static bool start_watching(void)
@@ -199,4 +211,5 @@ void vt_inbox_release(void)
 void vt_inbox_startup(void)
 {
     vt_participant_reserved = update_reference;
+    pthread_atfork(NULL, NULL, ring_in_child);
 }

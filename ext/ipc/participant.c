@@ -177,7 +177,8 @@ void vt_participant_join(uint32_t slot)
         sched_yield(); /* Somebody is looking whether the last occupant has gone. */
     }
     uint32_t id = participant->id + VT_MAX_PARTICIPANTS;
-    vt_self_id = participant->id = id < VT_MAX_PARTICIPANTS ? id + VT_MAX_PARTICIPANTS : id;
+    vt_self_id = id < VT_MAX_PARTICIPANTS ? id + VT_MAX_PARTICIPANTS : id;
+    participant->id = vt_self_id;
     vt_self = participant;
 }
 

@@ -4,13 +4,26 @@
 
 #include "ext/offload/exceptions_arginfo.h"
 
+#define CANCELLED "Async task cancelled"
+
 zend_class_entry *vt_async_exception_ce;
 zend_class_entry *vt_async_timeout_exception_ce;
 zend_class_entry *vt_async_aggregate_exception_ce;
 
 zend_object *vt_async_cancellation_new(void)
 {
-    return vt_exception_new(vt_async_exception_ce, ZSTR_INIT_LITERAL("Async task cancelled", false), 0, NULL);
+    return vt_exception_new(vt_async_exception_ce, ZSTR_INIT_LITERAL(CANCELLED, false), 0, NULL);
+}
+
+bool vt_async_is_cancellation(zend_object *exception)
+{
+    if (exception->ce != vt_async_exception_ce) {
+        return false;
+    }
+    zend_string *message = vt_exception_message(exception);
+    bool cancelled = zend_string_equals_literal(message, CANCELLED);
+    zend_string_release(message);
+    return cancelled;
 }
 
 void vt_async_throw_all_rejected(zval *errors)

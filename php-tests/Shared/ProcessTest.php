@@ -1,0 +1,131 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Voltaic\Tests\Shared;
+
+use Voltaic\Tests\Support\Environment;
+use Voltaic\Tests\Support\Fpm;
+
+/** Settings, forks, requests and memory. */
+final class ProcessTest extends SharedTestCase
+{
+    private const FILL = <<<'PHP'
+        try {
+            for ($all = []; count($all) < 50; $all[] = new Channel(64));
+        } catch (Exception $exception) {
+            echo count($all), ' ', $exception::class, ': ', $exception->getMessage();
+        }
+        PHP;
+
+    public function testNothingIsOpenedUntilItIsNeededAndNothingHasAName(): void
+    {
+        $output = self::child(<<<'PHP'
+            $targets = fn () => array_map(fn ($fd) => @readlink($fd), glob('/proc/self/fd/*'));
+            $open = fn () => preg_grep('/memfd|eventfd/', $targets());
+            echo count($open()), ' ';
+            new Counter();
+            echo implode(' ', $open());
+            PHP, 2)->output();
+        self::assertSame('0 /memfd:voltaic (deleted) anon_inode:[eventfd]', $output);
+    }
+
+    /** @dataProvider settings */
+    public function testSettings(array $environment, array $ini, string $pattern): void
+    {
+        self::assertStringMatchesFormat($pattern, self::child(self::FILL)->env($environment)->ini($ini)->output());
+    }
+
+    public static function settings(): iterable
+    {
+        $full = '%sCapacityException: %s';
+        yield 'padded' => [['SHARED_MAX_ENTRIES' => " '3'\r"], [], "3 $full(SHARED_MAX_ENTRIES)"];
+        yield 'ini wins' => [['SHARED_MAX_ENTRIES' => '3'], ['voltaic.shared_max_entries' => '5'], "5 $full"];
+        yield 'units' => [['SHARED_MAX_BYTES' => '16 KiB'], [], "%d {$full}16384 bytes (SHARED_MAX_BYTES)"];
+        yield 'slots' => [[], ['voltaic.shared_max_channel_bytes' => '1k'], "0 {$full}at most 32%s"];
+        foreach (['many', '-1', '1.5', '5k', '99999999999999999999'] as $bad) {
+            $message = "0 %sSharedException: SHARED_MAX_ENTRIES must be a whole number from 1 to %d, \"$bad\" given";
+            yield "bad $bad" => [['SHARED_MAX_ENTRIES' => $bad], [], $message];
+        }
+    }
+
+    public function testAForkedChildCannotTouchItsParentsState(): void
+    {
+        $output = self::child(<<<'PHP'
+            $map = Registry::map('map', fn () => new Map());
+            $map->set('key', ['parent']);
+            $pool = new Pool(fn () => new stdClass(), null, 1);
+            $channel = new Channel(1);
+            oxphp_async(fn () => null);
+            $receiver = Amp\async(fn () => $channel->recv()->value());
+            Revolt\EventLoop::delay(0.002, fn () => Revolt\EventLoop::getDriver()->stop());
+            Revolt\EventLoop::run();
+            $mutex = new Mutex(1);
+            $child = $mutex->withLock(function (&$value) use ($pool) {
+                $value++;
+                return $pool->with(fn () => (new Once())->getOrInit(pcntl_fork(...)));
+            });
+            if ($child === 0) {
+                try {
+                    $map->clear();
+                } catch (OxPHP\Shared\StaleHandleException) {
+                    echo 'stale ', Registry::map('map', fn () => new Map())->count(), ' ';
+                }
+                Revolt\EventLoop::run(); // The parent's wait does not keep it running.
+                $own = new Channel(1);
+                Amp\async(fn () => $own->send(Amp\delay(0.001) ?? 'own '));
+                exit($own->recv()->value());
+            }
+            pcntl_waitpid($child, $status);
+            $channel->send($map->get('key')[0]);
+            echo $status, ' ', $receiver->await(), ' ', $mutex->withLock(fn ($value) => $value), ' ', $pool->evict();
+            PHP, 1)->output();
+        self::assertSame('stale 0 own 0 parent 2 1', $output);
+    }
+
+    public function testStateOutlivesRequestsAndTheirFatalErrors(): void
+    {
+        $setUp = self::source(<<<'PHP'
+            $mutex = Registry::mutex('mutex', fn () => new Mutex(0));
+            $once = Registry::once('once', fn () => new Once(Once\FailureMode::Poison));
+            $pool = Registry::pool('pool', fn () => new Pool(fn () => new ArrayObject([1, 2]), null, 1));
+            $channel = Registry::channel('channel', fn () => new Channel(1));
+            $unnamed = new Map();
+            PHP);
+        $fpm = new Fpm(['memory_limit' => '16M']);
+        $fatal = $fpm->code($setUp . <<<'PHP'
+            $mutex->withLock(fn (&$value) => $value++);
+            Amp\async($channel->recv(...));
+            Amp\delay(0);
+            $mutex->withLock(fn () => $pool->with(fn () => $once->getOrInit(fn () => str_repeat('x', 32 << 20))));
+            PHP);
+        $next = $fpm->code($setUp . <<<'PHP'
+            $channel->send('item');
+            echo $mutex->tryWithLock(fn ($value) => $value), ' ', $once->status()->name, ' ';
+            echo count($pool->tryAcquire()->get()), ' ', $channel->tryRecv()->value(), ' ', Registry::count();
+            PHP);
+        $fpm->stop();
+        self::assertStringContainsString('Allowed memory size', $fatal);
+        self::assertSame('1 Uninitialized 2 item 5', $next);
+    }
+
+    public function testMemoryStaysFlat(): void
+    {
+        Environment::isInstrumented() && self::markTestSkipped('A memory checker holds on to freed memory');
+        $output = self::child(<<<'PHP'
+            $channel = new Channel(8);
+            $cycle = function (int $times) use ($channel) {
+                while ($times--) {
+                    ($map = new Map())->set('a key that is not inline', [new Counter(), str_repeat('x', $times % 300)]);
+                    $channel->send($map);
+                    $channel->recv();
+                }
+                preg_match('/RssShmem:\s+(\d+)/', file_get_contents('/proc/self/status'), $shared);
+                return [(int) $shared[1], memory_get_usage(true), Registry::memoryUsage()];
+            };
+            $cycle(1000);
+            var_export($cycle(1000) === $cycle(100_000));
+            PHP)->output();
+        self::assertSame('true', $output);
+    }
+}

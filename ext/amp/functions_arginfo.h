@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 5d2dbe44af218297c9e69c6d52c9cb83e1c2720d */
+ * Stub hash: 03f3a691e97b8049ff54918c1259f6d902a1fda2 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_OBJ_INFO_EX(arginfo_Amp_async, 0, 1, Amp\\Future, 0)
 	ZEND_ARG_OBJ_INFO(0, closure, Closure, 0)

@@ -3,24 +3,22 @@
 #include "ext/engine/call.h"
 #include "ext/pool/breaker.h"
 
-typedef struct queue_entry {
-    vt_list node;
-    vt_resource *resource;
-} queue_entry;
-
-static void push(vt_resource_queue *queue, vt_resource *resource)
+static zend_always_inline void push(vt_resource_queue *queue, vt_resource *resource)
 {
-    queue_entry *entry = emalloc(sizeof(*entry));
-    entry->resource = resource;
-    vt_list_append(&queue->entries, &entry->node);
+    vt_resource_place *place = UNEXPECTED(resource->place.resource) ? emalloc(sizeof(*place)) : &resource->place;
+    place->resource = resource;
+    vt_list_append(&queue->places, &place->node);
     queue->length++;
 }
 
-static vt_resource *shift(vt_resource_queue *queue)
+static zend_always_inline vt_resource *shift(vt_resource_queue *queue)
 {
-    queue_entry *entry = VT_CONTAINER(vt_list_shift(&queue->entries), queue_entry, node);
-    vt_resource *resource = entry->resource;
-    efree_size(entry, sizeof(*entry));
+    vt_resource_place *place = VT_CONTAINER(vt_list_shift(&queue->places), vt_resource_place, node);
+    vt_resource *resource = place->resource;
+    place->resource = NULL;
+    if (UNEXPECTED(place != &resource->place)) {
+        efree(place);
+    }
     queue->length--;
     return resource;
 }
@@ -66,8 +64,8 @@ static void write_off(vt_ledger *ledger, zend_long loans, uint64_t probe)
 
 void vt_slots_init(vt_pool *pool)
 {
-    vt_list_init(&pool->idle.entries);
-    vt_list_init(&pool->doomed.entries);
+    vt_list_init(&pool->idle.places);
+    vt_list_init(&pool->doomed.places);
     vt_list_init(&pool->waiters);
     vt_ledger_init(&pool->ledger, write_off);
 }
@@ -108,12 +106,9 @@ static bool call_with(zend_object *callback, vt_resource *resource)
     return refused;
 }
 
-vt_check_result vt_slot_check(vt_pool *pool, vt_pool_callback check, vt_resource *resource)
+vt_check_result vt_slot_run_check(vt_pool *pool, zend_object *check, vt_resource *resource)
 {
-    if (!pool->callbacks[check]) {
-        return VT_CHECK_PASSED;
-    }
-    if (call_with(pool->callbacks[check], resource)) {
+    if (call_with(check, resource)) {
         vt_breaker_report_rejection(pool);
         return VT_CHECK_FAILED;
     }
@@ -138,7 +133,9 @@ void vt_slot_destroy(vt_pool *pool, vt_resource *resource)
 void vt_slot_vacate(vt_pool *pool)
 {
     pool->active--;
-    vt_slots_serve(pool);
+    if (!vt_list_empty(&pool->waiters)) {
+        vt_slots_serve(pool);
+    }
 }
 
 static void retire_doomed(vt_job *job)

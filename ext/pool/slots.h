@@ -34,8 +34,13 @@ void vt_slots_dismiss_waiters(vt_pool *pool, vt_pool_answer answer);
 /* For these, the caller holds an active slot and keeps it. */
 vt_resource *vt_slot_take_idle(vt_pool *pool);
 vt_resource *vt_slot_create(vt_pool *pool, uint64_t probe); /* NULL after an exception, which fails the probe. */
-vt_check_result vt_slot_check(vt_pool *pool, vt_pool_callback check, vt_resource *resource); /* May be interrupted. */
+vt_check_result vt_slot_run_check(vt_pool *pool, zend_object *check, vt_resource *resource); /* May be interrupted. */
 void vt_slot_destroy(vt_pool *pool, vt_resource *resource);
+
+static inline vt_check_result vt_slot_check(vt_pool *pool, vt_pool_callback check, vt_resource *resource)
+{
+    return pool->callbacks[check] ? vt_slot_run_check(pool, pool->callbacks[check], resource) : VT_CHECK_PASSED;
+}
 
 /* With these, the caller gives its slot up. Safe while an exception is pending. */
 void vt_slot_vacate(vt_pool *pool);

@@ -58,6 +58,8 @@ class LendingTest extends PoolTestCase
         };
         $pool = new Pool([$magic, 'made'], [$this, 'note'], beforeAcquire: 'is_string', min: 1);
         self::assertSame(['MADE', 'usedmade'], [$pool->with('strtoupper'), $pool->with([$magic, 'used'])]);
+        self::assertThrows(\TypeError::class, '#1 ($body) must be a valid callback', fn () => $pool->with('missing'));
+        self::assertThrows(\TypeError::class, '#2 ($destructor) must be a valid', fn () => new Pool('time', 'missing'));
         $pool->close();
         $this->assertNoted('made');
     }

@@ -7,8 +7,18 @@ namespace Amp;
 /**
  * Runs a closure in a new coroutine.
  *
+ * PHPStan has no type for a closure with any parameters, so A1 to A8 stand for whichever it has.
+ *
  * @template T
- * @phpstan-param \Closure(...): T $closure
+ * @template A1
+ * @template A2
+ * @template A3
+ * @template A4
+ * @template A5
+ * @template A6
+ * @template A7
+ * @template A8
+ * @phpstan-param \Closure(A1, A2, A3, A4, A5, A6, A7, A8): T $closure
  * @phpstan-return Future<T>
  */
 function async(\Closure $closure, mixed ...$args): Future

@@ -33,7 +33,8 @@ static void sweep(vt_job *job)
     if (!pool || pool->sweeping) {
         return;
     }
-    ZVAL_OBJ_COPY(&job->value, &pool->std);
+    vt_clear_value(&job->value);
+    ZVAL_OBJ_COPY(&job->value, &pool->std); /* Alive until the job ends. */
     pool->sweeping = true;
     vt_slots_reclaim(pool);
     zend_long left = pool->callbacks[VT_POOL_HEALTHCHECK] ? pool->idle.length : 0;

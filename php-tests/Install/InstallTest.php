@@ -103,6 +103,19 @@ final class InstallTest extends TestCase
         return 'from-phpize';
     }
 
+    /** @depends testArchiveInstallsWithoutAutotools */
+    public function testAsyncNamesOfTheEngineAreLeftAlone(string $build): void
+    {
+        $output = self::shell('
+            cc -shared -fPIC -D_GNU_SOURCE $(php-config --includes) -o async.so origin/php-tests/Install/async_names.c
+            php -n -d extension=./async.so -d extension="$(find ' . $build . ' -name voltaic.so)" -r \'
+                foreach (["Pool", "AsyncException", "PoolException"] as $name) {
+                    echo (new ReflectionClass("Async\\\\$name"))->getExtensionName(), " ";
+                }\' 2>&1
+        ');
+        self::assertSame('async_names async_names voltaic ', $output);
+    }
+
     public function testApplicationRunsOnTheOriginals(): void
     {
         self::shell('cp -r origin/php-tests/Install/app app && composer update -d app');

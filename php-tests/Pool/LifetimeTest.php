@@ -103,6 +103,10 @@ final class LifetimeTest extends PoolTestCase
         yield 'exit in beforeRelease' => ['$a = $pool->acquire(); $leave = 1; $pool->release($a);', 3, '12'];
         yield 'exit as a body throws' => ['$pool->with(fn () => throw new Error($GLOBALS["leave"] = ""));', 3, '12'];
         yield 'exit in the health check' => ['$leave = 1; Amp\delay(10);', 3, '12'];
+        $wrap = 'Revolt\EventLoop::setDriver(new Revolt\EventLoop\Driver\TracingDriver(new Voltaic\NativeDriver()));';
+        yield "a sweep on a user's driver" => [
+            $wrap . '$other = new Async\Pool(time(...), healthcheckInterval: 1); Amp\delay(0.005);', 0, '12',
+        ];
         yield 'exit in a body' => ['Amp\async($pool->with(...), fn () => exit(3))->await();', 3, '12'];
         yield 'loans and a waiter' => [$crowd, 0, ''];
         yield 'fatal error' => [$crowd . 'eval("class stdClass {}");', 255, ''];

@@ -22,7 +22,8 @@ function thrown(Closure $action): ?string
 
 function until(Closure $condition): void
 {
-    while (!$condition()) {
+    for ($tries = 0; !$condition(); $tries++) {
+        $tries < 50_000 or throw new LogicException('The condition never held');
         oxphp_usleep(200);
     }
 }

@@ -77,7 +77,8 @@ static bool contest_wait(contest *self)
     vt_waiter *waiter = self->waiter = vt_wait_begin("offload", NULL);
     if (waiter) {
         if (self->deadline) {
-            vt_wait_limit(waiter, (double)MAX(self->deadline - vt_clock(CLOCK_MONOTONIC), 0) / 1e9);
+            int64_t left = self->deadline - vt_clock(CLOCK_MONOTONIC);
+            vt_wait_limit(waiter, (double)MAX(left, 0) / 1e9);
         }
         vt_wait_park(waiter, NULL);
         self->waiter = NULL;

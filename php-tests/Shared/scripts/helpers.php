@@ -36,7 +36,8 @@ function spawn(int $count, Closure $task): array
 
 function cancel(int $promise): void
 {
-    thrown(fn () => oxphp_async_await($promise, 1e-6));
+    $outcome = thrown(fn () => oxphp_async_await($promise, 1e-6));
+    expect(OxPHP\Async\TimeoutException::class, $outcome ?? OxPHP\Async\TimeoutException::class);
 }
 
 /** Sets the stage to 1 once the wait has parked, and to 2 when it is cancelled. */

@@ -26,8 +26,8 @@ function checksum(int $rounds): int
  */
 function offloadWorkloads(Closure $echo, Closure $compute, Closure $await): array
 {
-    $inBatches = static fn (int $size, Closure $start, mixed $input, mixed $output) =>
-        static function (int $n) use ($size, $start, $input, $output, $await): int {
+    $inBatches = static function (int $size, Closure $start, mixed $input, mixed $output) use ($await): Closure {
+        return static function (int $n) use ($size, $start, $input, $output, $await): int {
             for ($done = $started = 0; $started < $n; $started += $size) {
                 for ($i = 0, $handles = []; $i < $size; ++$i) {
                     $handles[] = $start($input);
@@ -39,6 +39,7 @@ function offloadWorkloads(Closure $echo, Closure $compute, Closure $await): arra
 
             return $done;
         };
+    };
     $echoes = static fn (int $size, mixed $value) => $inBatches($size, $echo, $value, $value);
     $row = static fn (int $i) => ['id' => $i, 'name' => "customer $i", 'balance' => $i * 1.25];
     $sum = checksum($rounds = 20_000_000);

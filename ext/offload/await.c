@@ -2,9 +2,10 @@
 
 #include "ext/amp/wait.h"
 #include "ext/ipc/inbox.h"
-#include "ext/offload/clock.h"
 #include "ext/offload/exceptions.h"
 #include "ext/offload/promise.h"
+#include "ext/offload/worker.h"
+#include "loop/clock.h"
 
 #define UNKNOWN_ID "unknown or already-awaited promise id " ZEND_LONG_FMT
 
@@ -13,7 +14,7 @@ typedef struct contest {
     vt_claimant claimant;
     vt_waiter *waiter; /* While parked. */
     vt_list news;      /* Promises that have settled and have not been looked at. */
-    int64_t deadline;  /* 0 for none. */
+    uint64_t deadline;
     uint32_t count;
     vt_promise *promises[]; /* NULL once consumed. */
 } contest;
@@ -45,7 +46,7 @@ static contest *contest_begin(const zend_long *ids, uint32_t count, double timeo
     vt_promises_collect();
     contest *self = safe_emalloc(count, sizeof(vt_promise *), sizeof(*self));
     *self = (contest){.claimant.notify = notify};
-    self->deadline = timeout > 0 ? vt_clock(CLOCK_MONOTONIC) + (int64_t)(timeout * 1e9) : 0;
+    self->deadline = vt_deadline(timeout > 0 ? vt_duration(timeout) : VT_NEVER);
     vt_list_init(&self->news);
     for (; self->count < count; self->count++) {
         vt_promise *promise = self->promises[self->count] = vt_promise_find(ids[self->count]);
@@ -64,21 +65,22 @@ static contest *contest_begin(const zend_long *ids, uint32_t count, double timeo
     return self;
 }
 
-/* Until there is news. False after the deadline, or with an exception. */
-static bool contest_wait(contest *self)
+static uint64_t time_left(const contest *self)
 {
-    if (!vt_list_empty(&self->news)) {
-        return true;
-    }
+    uint64_t now = vt_now();
+    return self->deadline - MIN(self->deadline, now);
+}
+
+static void park(contest *self)
+{
     uint32_t generation = vt_arena.generation;
     if (!vt_inbox_retain()) {
-        return false;
+        return;
     }
     vt_waiter *waiter = self->waiter = vt_wait_begin("offload", NULL);
     if (waiter) {
-        if (self->deadline) {
-            int64_t left = self->deadline - vt_clock(CLOCK_MONOTONIC);
-            vt_wait_limit(waiter, (double)MAX(left, 0) / 1e9);
+        if (self->deadline != VT_NEVER) {
+            vt_wait_limit(waiter, (double)time_left(self) / VT_SECOND);
         }
         vt_wait_park(waiter, NULL);
         self->waiter = NULL;
@@ -86,6 +88,23 @@ static bool contest_wait(contest *self)
     }
     if (generation == vt_arena.generation) {
         vt_inbox_release();
+    }
+}
+
+static void block(contest *self)
+{
+    for (uint64_t left; vt_list_empty(&self->news) && !EG(exception) && (left = time_left(self)) > 0;) {
+        vt_doorbell_sleep((int)MIN(left / (VT_SECOND / 1000) + 1, INT_MAX));
+        vt_inbox_poll();
+    }
+}
+
+/* Until there is news. False after the deadline, or with an exception. */
+static bool contest_wait(contest *self)
+{
+    if (vt_list_empty(&self->news)) {
+        /* PHP lets no fiber switch in a signal handler, or before 8.4 in a destructor. A worker must never block. */
+        zend_fiber_switch_blocked() && !vt_in_worker() ? block(self) : park(self);
     }
     if (!EG(exception) && vt_list_empty(&self->news)) {
         vt_promises_collect(); /* The loop may have been held up past the deadline, though the task was in time. */

@@ -1,4 +1,4 @@
-/* The four ways to wait for promises. Each leaves an exception or sets RESULT. A TIMEOUT of 0 is none. */
+/* The four ways to wait for promises. Each leaves an exception or sets RESULT. A TIMEOUT must be positive to count. */
 #ifndef VOLTAIC_OFFLOAD_AWAIT_H
 #define VOLTAIC_OFFLOAD_AWAIT_H
 

@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 354adffdd2e12a85c7790b7e92e5860257f1ea5a */
+ * Stub hash: 7e60ba138c125e52baa40f89d5e9b0f0718d4cf5 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_OxPHP_Async_TimeoutException_getPartialErrors, 0, 0, IS_ARRAY, 0)
 ZEND_END_ARG_INFO()

@@ -10,20 +10,12 @@
 
 #include "ext/offload/functions_arginfo.h"
 
-/* Longer timeouts, of thirty years and more, are none. */
-#define LONGEST_TIMEOUT 1e9
-
 static bool check_number(double seconds, uint32_t argument)
 {
     if (zend_isnan(seconds)) {
         zend_argument_value_error(argument, "must not be NAN");
     }
     return !zend_isnan(seconds);
-}
-
-static double limit_of(double timeout)
-{
-    return timeout > 0 && timeout < LONGEST_TIMEOUT ? timeout : 0;
 }
 
 ZEND_FUNCTION(oxphp_async)
@@ -62,7 +54,7 @@ ZEND_FUNCTION(oxphp_async_await)
         Z_PARAM_DOUBLE_OR_NULL(timeout, no_timeout);
     ZEND_PARSE_PARAMETERS_END();
     if (check_number(timeout, 2)) {
-        vt_await_one(id, limit_of(timeout), return_value);
+        vt_await_one(id, timeout, return_value);
     }
 }
 
@@ -98,7 +90,7 @@ static void call_with_ids(INTERNAL_FUNCTION_PARAMETERS, await_many *await)
         ids[count++] = Z_LVAL_P(id);
     ZEND_HASH_FOREACH_END();
     if (!EG(exception) && check_number(timeout, 2)) {
-        await(ids, count, limit_of(timeout), return_value);
+        await(ids, count, timeout, return_value);
     }
     efree(ids);
 }
@@ -122,7 +114,7 @@ static void sleep_for(double seconds)
 {
     vt_waiter *waiter = seconds > 0 ? vt_wait_begin("timer", NULL) : NULL;
     if (waiter) {
-        vt_wait_limit(waiter, MIN(seconds, LONGEST_TIMEOUT));
+        vt_wait_limit(waiter, seconds);
         vt_wait_park(waiter, NULL);
         vt_wait_end(waiter);
     }

@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 26f2afd1ea65c68aa80a331b5495225b69c2830c */
+ * Stub hash: f117168b0c1663bf54bc955a578563d1238622b7 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_oxphp_async, 0, 1, IS_LONG, 0)
 	ZEND_ARG_OBJ_INFO(0, fn, Closure, 0)

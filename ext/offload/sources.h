@@ -5,7 +5,8 @@
 #include "ext/compat.h"
 
 typedef struct vt_sources {
-    int64_t since, next_check; /* Nanoseconds: by the clock that stamps files, and by the monotonic one. */
+    struct timespec since; /* By the clock that stamps files. */
+    uint64_t next_check;
 } vt_sources;
 
 void vt_sources_init(vt_sources *sources);

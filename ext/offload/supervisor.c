@@ -1,7 +1,7 @@
 #include "ext/offload/supervisor.h"
 
-#include "ext/offload/clock.h"
 #include "ext/offload/host.h"
+#include "loop/clock.h"
 
 #include <signal.h>
 
@@ -11,7 +11,7 @@
 
 typedef struct supervisor {
     vt_scheduler *pool;
-    uint64_t now;
+    uint64_t now; /* Every time here is in milliseconds. */
     uint64_t retry_at;
     int sleep; /* Until the next thing that is due. */
 } supervisor;
@@ -157,7 +157,7 @@ bool vt_supervise(vt_scheduler *pool)
     uint64_t stop_by = 0;
     for (bool wanted = true;; wanted &= vt_host_wait(self.sleep)) {
         vt_doorbell_answer();
-        self.now = vt_milliseconds();
+        self.now = vt_now() / (VT_SECOND / 1000);
         self.sleep = FOREVER;
         for (uint32_t i = 0; i < pool->places; i++) {
             if (vt_lock_peek(&pool->workers[i].state) != VT_WORKER_VACANT) {

@@ -105,7 +105,12 @@ void vt_task_call(const vt_task *task, const vt_template *template, zval *result
         return;
     }
     if (decode_arguments(&input, &arguments)) {
+        /* The loop's own frame would have the arguments checked strictly. */
+        static zend_function lenient = {.type = ZEND_INTERNAL_FUNCTION};
+        zend_execute_data caller = {.func = &lenient, .prev_execute_data = EG(current_execute_data)};
+        EG(current_execute_data) = &caller;
         vt_call_packed(Z_OBJ(closure), &arguments, result);
+        EG(current_execute_data) = caller.prev_execute_data;
     } else {
         zval_ptr_dtor(&arguments);
     }

@@ -10,6 +10,7 @@
 #include "ext/offload/promise.h"
 #include "ext/offload/sources.h"
 #include "ext/offload/task.h"
+#include "ext/revolt/driver.h"
 
 #include <ext/standard/basic_functions.h>
 #include <zend_observer.h>
@@ -275,8 +276,18 @@ static void note_exception(void)
     zend_clear_exception();
 }
 
+/* REVOLT_DRIVER is the application's choice, and names a class that a worker has not loaded. */
+static void use_native_driver(void)
+{
+    zval driver;
+    ZVAL_OBJ(&driver, vt_driver_new());
+    zend_update_static_property(vt_event_loop_class, ZEND_STRL("driver"), &driver);
+    zval_ptr_dtor(&driver);
+}
+
 static void serve(void)
 {
+    use_native_driver();
     const char *bootstrap = INI_STR("voltaic.worker_bootstrap");
     if (bootstrap && *bootstrap) {
         zend_string *path = zend_string_init(bootstrap, strlen(bootstrap), false);

@@ -1,16 +1,16 @@
 #include "ext/offload/workers.h"
 
 #include "ext/ipc/settings.h"
-#include "ext/offload/clock.h"
 #include "ext/offload/exceptions.h"
 #include "ext/offload/host.h"
 #include "ext/offload/supervisor.h"
 #include "ext/offload/worker.h"
+#include "loop/clock.h"
 
 #include <SAPI.h>
 #include <php_main.h>
 
-#define DRAIN_MILLISECONDS 5000
+#define DRAIN_TIME (5 * VT_SECOND)
 #define QUEUE_PER_WORKER 64
 
 enum {
@@ -120,7 +120,7 @@ vt_scheduler *vt_workers_open(void)
 
 void vt_workers_drain(uint64_t request)
 {
-    uint64_t deadline = vt_milliseconds() + DRAIN_MILLISECONDS;
+    uint64_t deadline = vt_deadline(DRAIN_TIME);
     for (bool give_up = false; is_running() && vt_scheduler_runs_for(vt_scheduler_get(), request, give_up);) {
         if (give_up) {
             vt_doorbell_ring(vt_scheduler_get()->supervisor_slot);
@@ -128,7 +128,7 @@ void vt_workers_drain(uint64_t request)
         }
         usleep(500);
         vt_workers_check();
-        give_up = vt_milliseconds() >= deadline;
+        give_up = vt_now() >= deadline;
     }
 }
 

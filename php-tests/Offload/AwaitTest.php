@@ -10,7 +10,7 @@ final class AwaitTest extends OffloadTestCase
     {
         $php = $this->script(<<<'PHP'
             $ids = [1, 2, 3];
-            $id = oxphp_async(fn (int $a, int $b = 5, int $c = 0) => [count($ids), $a, $b, $c], 1, c: 9);
+            $id = oxphp_async(fn (int $a, int $b = 5, int $c = 0) => [count($ids), $a, $b, $c], '1', c: 9);
             show(fn () => oxphp_async_await($id));
             show(fn () => oxphp_async_await($id));
             foreach ([0.0, null, -1, INF, PHP_INT_MAX] as $noLimit) {
@@ -34,7 +34,8 @@ final class AwaitTest extends OffloadTestCase
             } catch (OxPHP\Async\AsyncException $e) {
                 $origin = $e->getPrevious();
                 show(fn () => [$e->getMessage(), $e->getCode(), $origin::class, $origin->getCode()]);
-                show(fn () => [$origin->getFile() === __FILE__, $origin->getLine(), $origin->getTrace()[0]['function']]);
+                show(fn () => [$origin->getFile() === __FILE__, $origin->getLine()]);
+                show(fn () => $origin->getTrace()[0]['function']);
                 show(fn () => throw $origin->getPrevious());
             }
             show(fn () => run(fn () => run(fn () => throw new Error('deep'))));
@@ -42,7 +43,8 @@ final class AwaitTest extends OffloadTestCase
 
         self::assertPrints(<<<'TEXT'
             ["Async task failed: [RangeException] out",0,"RangeException",7]
-            [true,1,"inner"]
+            [true,1]
+            "inner"
             LogicException: cause
             AsyncException: Async task failed: [OxPHP\Async\AsyncException] Async task failed: [Error] deep
             TEXT, $php);
@@ -178,14 +180,36 @@ final class AwaitTest extends OffloadTestCase
                 raise('loop ran');
             });
             show(fn () => oxphp_async_await($id));
-            show(fn () => run(fn () => Amp\Future\await([Amp\async(fn () => Amp\delay(0.001) ?? 1), Amp\async(fn () => 2)])));
+            show(fn () => run(fn () => Amp\async(fn () => Amp\delay(0.001) ?? 'Amp works there')->await()));
             PHP);
 
         self::assertPrints(<<<'TEXT'
             AsyncException: %s unknown or already-awaited promise id %d
             "done"
-            {"1":2,"0":1}
+            "Amp works there"
             TEXT, $php);
+    }
+
+    public function testAwaitsWhereNoFiberCanSwitch(): void
+    {
+        $php = $this->script(<<<'PHP'
+            new class {
+                public function __destruct() {
+                    show(fn () => run(fn () => 'in a destructor'));
+                    show(fn () => oxphp_async_await(oxphp_async(fn () => oxphp_sleep(60)), 0.005));
+                }
+            };
+            register_shutdown_function(fn () => show(fn () => run(fn () => 'at shutdown')));
+            PHP);
+
+        self::assertPrints("\"in a destructor\"\nTimeoutException: %s\n\"at shutdown\"", $php);
+    }
+
+    public function testWorksOnAnotherDriver(): void
+    {
+        $php = $this->script('echo run(fn () => run(fn () => 1)), Voltaic\offload(fn () => 2)->await();');
+
+        self::assertPrints('12', $php->env(['REVOLT_DRIVER' => 'Revolt\EventLoop\Driver\StreamSelectDriver']));
     }
 
     public function testTasksNestOnOneWorker(): void

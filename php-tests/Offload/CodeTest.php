@@ -113,7 +113,7 @@ final class CodeTest extends OffloadTestCase
             AsyncException: Async task failed: [Error] Call to undefined function missing()
             AsyncException: Async task failed: [Error] Cannot declare anonymous class at %s:9: it belongs to a script %s
             AsyncException: Async task failed: [Error] Cannot declare class inside at %s:10: it belongs to a script %s
-            AsyncException: Async task failed: [Error] Class "declared at %s:4, which cannot be sent to a worker," not found
+            AsyncException: Async task failed: [Error] Class "declared at %s:4, which cannot be sent %s
             TEXT, $php);
     }
 

@@ -12,15 +12,18 @@ final class ValuesTest extends OffloadTestCase
             function anything(int $depth): mixed {
                 $array = [];
                 for ($count = $depth ? mt_rand(0, 6) : 0; $count > 0; $count--) {
-                    $array[[count($array), mt_rand(-9, 9), 'k' . mt_rand(0, 400)][mt_rand(0, 2)]] = anything($depth - 1);
+                    $key = [count($array), mt_rand(-9, 9), 'k' . mt_rand(0, 400)][mt_rand(0, 2)];
+                    $array[$key] = anything($depth - 1);
                 }
-                $scalars = [null, true, false, mt_rand() << mt_rand(0, 40), -mt_rand() / 7, INF, str_repeat("\0é", mt_rand(0, 99))];
+                $text = str_repeat("\0é", mt_rand(0, 99));
+                $scalars = [null, true, false, mt_rand() << mt_rand(0, 40), -mt_rand() / 7, INF, $text];
                 return mt_rand(0, 1) ? $array : $scalars[mt_rand(0, 6)];
             }
             mt_srand(5);
             for ($i = 0; $i < 300; $i++) {
                 [$captured, $passed] = [anything(4), anything(4)];
-                run(fn ($argument) => [$captured, $argument], $passed) === [$captured, $passed] || print "differs at $i\n";
+                $returned = run(fn ($argument) => [$captured, $argument], $passed);
+                $returned === [$captured, $passed] || print "differs at $i\n";
             }
             for ($i = 0, $deep = []; $i < 512; $i++) {
                 $deep = [$deep];
@@ -83,6 +86,29 @@ final class ValuesTest extends OffloadTestCase
         self::assertPrints(<<<'TEXT'
             16777216
             AsyncException: Cannot send argument 1 to a worker: it holds %s
+            TEXT, $php);
+    }
+
+    public function testThisCrossesOnlyIfShareable(): void
+    {
+        $file = $this->directory->write('price.php', '<?php final class Price implements OxPHP\Shared\Shareable {
+            public function __construct(private readonly int $cents) {}
+            public function doubler() { return fn () => $this->cents * 2; }
+        }');
+        $php = $this->script(<<<'PHP'
+            class Plain {
+                public function unused() { return run(fn () => 'fine'); }
+                public function used() { return run(fn () => fn () => $this); }
+            }
+            show((new Plain())->unused(...));
+            show((new Plain())->used(...));
+            show(fn () => run((new Price(21))->doubler()));
+            PHP)->ini(['voltaic.worker_bootstrap' => $file, 'auto_prepend_file' => $file]);
+
+        self::assertPrints(<<<'TEXT'
+            "fine"
+            AsyncException: Cannot send a closure that uses $this to a worker: %s Plain%s
+            42
             TEXT, $php);
     }
 }

@@ -71,7 +71,8 @@ final class WorkersTest extends OffloadTestCase
             waitFor('waiting');
             $long = oxphp_async(fn () => raise('blocking') ?? blockUntil('go'));
             show(fn () => oxphp_async_await($waiting));
-            show(fn () => array_sum(oxphp_async_await_all(array_map(fn ($i) => oxphp_async(fn () => $i), range(1, 50)))));
+            $short = array_map(fn ($i) => oxphp_async(fn () => $i), range(1, 50));
+            show(fn () => array_sum(oxphp_async_await_all($short)));
             raise('go');
             PHP);
 

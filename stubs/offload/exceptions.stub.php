@@ -21,14 +21,18 @@ class TimeoutException extends AsyncException
      *
      * @phpstan-return array<int, \Throwable>
      */
-    public function getPartialErrors(): array {}
+    public function getPartialErrors(): array
+    {
+    }
 
     /**
      * The promises that oxphp_async_await_any() cancelled.
      *
      * @phpstan-return list<int>
      */
-    public function getCancelledPromiseIds(): array {}
+    public function getCancelledPromiseIds(): array
+    {
+    }
 }
 
 /** Every task given to oxphp_async_await_any() failed. */
@@ -37,11 +41,17 @@ class AggregateAsyncException extends AsyncException
     private array $errorMap = [];
 
     /** @phpstan-return list<\Throwable> */
-    public function getErrors(): array {}
+    public function getErrors(): array
+    {
+    }
 
     /** @phpstan-return array<int, \Throwable> */
-    public function getErrorMap(): array {}
+    public function getErrorMap(): array
+    {
+    }
 
     /** @phpstan-return list<int> */
-    public function getPromiseIds(): array {}
+    public function getPromiseIds(): array
+    {
+    }
 }

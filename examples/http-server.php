@@ -8,6 +8,7 @@
  *     curl -d 'name=ada&password=secret' localhost:8080/register
  *     curl -d 'name=ada&password=secret' localhost:8080/login
  *     curl localhost:8080/ping
+ *     curl localhost:8080/metrics
  */
 
 declare(strict_types=1);
@@ -26,6 +27,9 @@ require __DIR__ . '/lib/accounts.php';
 $database = $argv[2] ?? 'accounts.sqlite';
 $handler = static function (Request $request) use ($database): Response {
     $path = $request->getUri()->getPath();
+    if ($path === '/metrics') {
+        return new Response(200, ['content-type' => 'text/plain; version=0.0.4; charset=utf-8'], Voltaic\metrics());
+    }
     if ($path !== '/register' && $path !== '/login') {
         return $path === '/ping' ? new Response(200, [], "pong\n") : new Response(404, [], "Not found\n");
     }

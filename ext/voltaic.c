@@ -3,6 +3,7 @@
 
 #include "ext/amp/amp.h"
 #include "ext/engine/engine.h"
+#include "ext/inspect/inspect.h"
 #include "ext/ipc/ipc.h"
 #include "ext/offload/offload.h"
 #include "ext/pool/pool.h"
@@ -24,6 +25,7 @@ static const vt_component *const components[] = {
     &vt_ipc_component,
     &vt_offload_component,
     &vt_shared_component,
+    &vt_inspect_component,
     // clang-format on
 };
 

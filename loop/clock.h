@@ -15,6 +15,11 @@ static inline uint64_t vt_now(void)
     return (uint64_t)now.tv_sec * VT_SECOND + (uint64_t)now.tv_nsec;
 }
 
+static inline struct timespec vt_timespec(uint64_t time)
+{
+    return (struct timespec){.tv_sec = (time_t)(time / VT_SECOND), .tv_nsec = (long)(time % VT_SECOND)};
+}
+
 /* Rounds up, so that no timer is early. SECONDS is not negative; a century or more means never. */
 static inline uint64_t vt_duration(double seconds)
 {

@@ -249,17 +249,12 @@ int vt_reactor_wake_on(vt_reactor *reactor, int fd)
     return 0;
 }
 
-static struct timespec to_timespec(uint64_t time)
-{
-    return (struct timespec){.tv_sec = (time_t)(time / VT_SECOND), .tv_nsec = (long)(time % VT_SECOND)};
-}
-
 /* An alarm that is set too early stays: one spare wake-up is cheaper than moving it whenever a timeout is reset. */
 static void set_alarm(vt_reactor *reactor, uint64_t deadline)
 {
     if (deadline < reactor->alarm_deadline) {
         reactor->alarm_deadline = deadline;
-        struct itimerspec setting = {.it_value = to_timespec(deadline)};
+        struct itimerspec setting = {.it_value = vt_timespec(deadline)};
         timerfd_settime(event_get_fd(reactor->alarm), TFD_TIMER_ABSTIME, &setting, NULL);
     }
 }
@@ -297,7 +292,7 @@ vt_io *vt_reactor_poll(vt_reactor *reactor, uint64_t deadline, bool interruptibl
 {
     if (!reactor->watching && !(deadline && reactor->waker)) {
         if (deadline) {
-            struct timespec until = to_timespec(deadline);
+            struct timespec until = vt_timespec(deadline);
             clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
         }
         return NULL;

@@ -175,7 +175,7 @@ static void run_task(vt_job *job)
     vt_future *future = (vt_future *)job->subject;
     zval result;
     vt_call_packed(future->callback, &job->value, &result);
-    vt_turn_end(job); /* While the job still says what it ran. */
+    vt_turn_end(); /* While the job still says what it ran. */
     vt_future_settle(future, &result);
     zend_object *task = take_callback(future);
     vt_clear_object(&job->subject);

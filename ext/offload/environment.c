@@ -89,6 +89,11 @@ static void detach_client_functions(void)
 #endif
 }
 
+bool vt_environment_is_entered(void)
+{
+    return in_worker;
+}
+
 void vt_environment_prepare(const vt_scheduler *pool)
 {
     PG(during_request_startup) = false;

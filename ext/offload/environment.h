@@ -10,6 +10,8 @@ void vt_environment_hook_server(void);
 /* On a worker's thread, as early as can be. */
 void vt_environment_enter(void);
 
+bool vt_environment_is_entered(void);
+
 /* Once its request has started. */
 void vt_environment_prepare(const vt_scheduler *pool);
 

@@ -18,22 +18,22 @@ typedef struct vt_loop_activity {
     atomic_bool probed; /* Set from any thread, to have turn_ended() called. */
 } vt_loop_activity;
 
-/* Set at startup. Each may be NULL, and none may run PHP code. */
+/* All are set at startup. None may run PHP code. */
 typedef struct vt_inspector_hooks {
-    void (*turn_ended)(const vt_job *job); /* JOB is NULL if the running code is about to wait. */
+    void (*turn_ended)(void);
     void (*before_sleep)(vt_driver *driver);
     void (*after_sleep)(void);
-    void (*explain_deadlock)(smart_str *message, vt_driver *driver);
+    zend_string *(*explain_deadlock)(const vt_driver *driver);
 } vt_inspector_hooks;
 
 extern TSRM_TLS vt_loop_activity vt_activity;
 extern vt_inspector_hooks vt_inspector;
 
 /* A turn is a stretch of code during which nothing else can run. */
-static zend_always_inline void vt_turn_end(const vt_job *job)
+static zend_always_inline void vt_turn_end(void)
 {
     if (UNEXPECTED(atomic_load_explicit(&vt_activity.probed, memory_order_relaxed))) {
-        vt_inspector.turn_ended(job);
+        vt_inspector.turn_ended();
     }
 }
 

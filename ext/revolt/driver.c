@@ -13,6 +13,14 @@ static zend_object_handlers handlers;
 
 ZEND_TLS vt_list drivers;
 
+vt_list *vt_drivers(void)
+{
+    if (!drivers.next) {
+        vt_list_init(&drivers);
+    }
+    return &drivers;
+}
+
 static zend_object *create(zend_class_entry *class)
 {
     vt_driver *driver = vt_object_new(sizeof(vt_driver), class, &handlers);
@@ -25,10 +33,7 @@ static zend_object *create(zend_class_entry *class)
     vt_list_init(&driver->signal_watchers);
     vt_list_init(&driver->suspensions);
     zend_hash_init(&driver->streams, 0, NULL, NULL, false);
-    if (!drivers.next) {
-        vt_list_init(&drivers);
-    }
-    vt_list_append(&drivers, &driver->node);
+    vt_list_append(vt_drivers(), &driver->node);
     return &driver->std;
 }
 
@@ -88,7 +93,7 @@ static HashTable *get_gc(zend_object *object, zval **table, int *count)
 
 void vt_drivers_deactivate(void)
 {
-    for (vt_list *node; drivers.next && (node = vt_list_shift(&drivers));) {
+    for (vt_list *node; (node = vt_list_shift(vt_drivers()));) {
         vt_driver *driver = VT_CONTAINER(node, vt_driver, node);
         GC_ADDREF(&driver->std);
         release_spares(driver);

@@ -63,6 +63,9 @@ extern zend_class_entry *vt_driver_class, *vt_event_loop_class;
 
 zend_object *vt_driver_new(void);
 
+/* This thread's, linked by their `node`. */
+vt_list *vt_drivers(void);
+
 /* The slow half of vt_current_driver(), which may have to make one. */
 zend_object *vt_find_driver(void);
 

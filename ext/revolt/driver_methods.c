@@ -302,7 +302,7 @@ ZEND_METHOD(Voltaic_NativeDriver, run)
         RETURN_THROWS();
     }
     GC_ADDREF(&driver->std);
-    vt_driver_host(driver);
+    vt_driver_host(driver, NULL);
     if (!EG(exception) && driver->interrupt) {
         vt_driver_deliver_interrupt(driver, NULL);
     }

@@ -104,7 +104,7 @@ static zend_never_inline void report_exception(vt_runner *runner)
 
 static zend_always_inline void finish_job(vt_runner *runner)
 {
-    vt_turn_end(&runner->job);
+    vt_turn_end();
     if (UNEXPECTED(EG(exception))) {
         report_exception(runner);
     }
@@ -309,7 +309,7 @@ void vt_park(zend_fiber *fiber, zval *result)
 static void host(vt_driver *driver)
 {
     if (!driver->running) {
-        vt_turn_end(NULL);
+        vt_turn_end();
         driver->running = true;
         driver->stopped = false;
         vt_activity.busy_since = vt_now();
@@ -351,7 +351,7 @@ static void host_guarded(vt_driver *driver)
     driver->hosted = false;
 }
 
-void vt_driver_host(vt_driver *driver)
+void vt_driver_host(vt_driver *driver, zend_string **deadlock)
 {
     if (UNEXPECTED(driver->hosted)) {
         zend_throw_error(NULL, "The event loop is already running");
@@ -362,10 +362,16 @@ void vt_driver_host(vt_driver *driver)
     }
     /* The finally blocks and destructors of whatever was abandoned may have more work for the loop. */
     do {
+        bool has_work = vt_microtasks_count(&driver->microtasks) || driver->keeping_alive;
         host_guarded(driver);
         if (UNEXPECTED(EG(exception))) {
             driver->running = false;
             return;
+        }
+        /* Before the collector destroys coroutines that are stuck. */
+        if (UNEXPECTED(!driver->interrupt) && deadlock && (has_work || !*deadlock)) {
+            vt_clear_string(deadlock);
+            *deadlock = vt_inspector.explain_deadlock(driver);
         }
     } while (!driver->interrupt &&
              (gc_collect_cycles() || driver->interrupt || vt_microtasks_count(&driver->microtasks)) &&

@@ -36,8 +36,9 @@ static zend_always_inline vt_runner *vt_runner_in_charge(void)
 /* Resumes the subject, a fiber, with the value. A true Z_EXTRA means that the value is thrown. */
 extern const vt_job_type vt_resume_job;
 
-/* Runs the loop from {main} until it ends or is interrupted. May leave an exception instead. */
-void vt_driver_host(vt_driver *driver);
+/* Runs the loop from {main} until it ends or is interrupted. May leave an exception instead. If the loop runs dry
+ * while {main} waits, DEADLOCK, which may be NULL, gets an explanation for the caller to release. */
+void vt_driver_host(vt_driver *driver, zend_string **deadlock);
 
 /* Sets the interrupt, taking over VALUE. An uncaught exception gives way only to another. */
 void vt_driver_interrupt(vt_driver *driver, vt_interrupt_kind kind, zval *value);

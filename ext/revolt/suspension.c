@@ -1,7 +1,6 @@
 #include "ext/revolt/suspension.h"
 
 #include "ext/engine/call.h"
-#include "ext/engine/trace.h"
 #include "ext/revolt/activity.h"
 #include "ext/revolt/revolt.h"
 #include "ext/revolt/scheduler.h"
@@ -144,44 +143,32 @@ void vt_suspensions_orphan(vt_driver *driver)
     driver->main_suspension = NULL;
 }
 
-static void throw_deadlock(vt_driver *driver)
+static void throw_deadlock(const zend_string *explanation)
 {
     gc_collect_cycles();
-    smart_str message = {0};
-    smart_str_appends(&message, "Event loop terminated without resuming the current suspension (the cause is either a "
-                                "fiber deadlock, or an incorrectly unreferenced/canceled watcher):");
-    bool was_collecting = gc_enable(false); /* A collection would change the list under us. */
-    VT_LIST_FOREACH (node, &driver->suspensions) {
-        const vt_fiber_state *state = VT_CONTAINER(node, vt_suspension, driver_node)->state;
-        if (state && VT_CONTAINER(node, vt_suspension, driver_node)->pending && vt_fiber_is_suspended(state->fiber)) {
-            zval trace;
-            vt_trace_capture(&trace, state->fiber);
-            zend_string *text = vt_trace_format(Z_ARR(trace));
-            smart_str_append_printf(&message, "\n\n%s", text ? ZSTR_VAL(text) : "");
-            vt_clear_string(&text);
-            zval_ptr_dtor(&trace);
-        }
-    }
-    gc_enable(was_collecting);
-    vt_throw(vt_exception_new(zend_ce_error, smart_str_extract(&message), 0, NULL));
+    zend_string *message =
+        zend_strpprintf(0,
+                        "Event loop terminated without resuming the current suspension (the cause is either a fiber "
+                        "deadlock, or an incorrectly unreferenced/canceled watcher):%s",
+                        ZSTR_VAL(explanation));
+    vt_throw(vt_exception_new(zend_ce_error, message, 0, NULL));
 }
 
 static zend_never_inline void suspend_main(vt_suspension *suspension, zval *result)
 {
     vt_driver *driver = suspension->driver;
+    zend_string *deadlock = NULL;
     suspension->pending = true;
-    vt_driver_host(driver);
+    vt_driver_host(driver, &deadlock);
     if (UNEXPECTED(suspension->pending || EG(exception))) {
         vt_suspension_kill_main(driver);
     }
-    if (UNEXPECTED(EG(exception))) {
-        return;
-    }
-    if (driver->interrupt) {
+    if (EXPECTED(!EG(exception) && driver->interrupt)) {
         vt_driver_deliver_interrupt(driver, result);
-    } else {
-        throw_deadlock(driver);
+    } else if (!EG(exception)) {
+        throw_deadlock(deadlock ? deadlock : ZSTR_EMPTY_ALLOC());
     }
+    vt_clear_string(&deadlock);
 }
 
 /* The fiber woke without resume(): it is being destroyed, or a user has resumed it by hand. */
@@ -225,7 +212,7 @@ void vt_suspension_suspend(vt_suspension *suspension, zval *result)
     if (UNEXPECTED(!vt_prepare_to_park() || EG(exception))) {
         return;
     }
-    vt_turn_end(NULL);
+    vt_turn_end();
     if (suspension->since) {
         suspension->since = 0;
         vt_list_remove(&suspension->driver_node);

@@ -73,16 +73,12 @@ static bool prepare(vt_driver *driver)
 
 static vt_io *sleep_until(vt_driver *driver, uint64_t deadline)
 {
-    if (vt_inspector.before_sleep) {
-        vt_inspector.before_sleep(driver);
-    }
+    vt_inspector.before_sleep(driver);
     vt_io *ready = vt_reactor_poll(&driver->reactor, deadline, vt_signals_interrupt());
     uint64_t now = vt_now();
     vt_activity.idle += now - vt_activity.busy_since;
     vt_activity.busy_since = now;
-    if (vt_inspector.after_sleep) {
-        vt_inspector.after_sleep();
-    }
+    vt_inspector.after_sleep();
     return ready;
 }
 

@@ -11,11 +11,6 @@ static bool is_timer(const vt_watcher *watcher)
     return watcher->kind == VT_DELAY || watcher->kind == VT_REPEAT;
 }
 
-static bool is_stream(const vt_watcher *watcher)
-{
-    return watcher->kind == VT_READABLE || watcher->kind == VT_WRITABLE;
-}
-
 static zend_always_inline void enable(vt_driver *driver, vt_watcher *watcher)
 {
     watcher->enabled = true;
@@ -107,7 +102,7 @@ static zend_always_inline void disable(vt_driver *driver, vt_watcher *watcher)
     if (watcher->scheduled) {
         watcher->scheduled = false;
         vt_timers_remove(&driver->timers, &watcher->timer);
-    } else if (is_stream(watcher)) {
+    } else if (vt_watcher_is_stream(watcher)) {
         vt_stream_deactivate(watcher);
     } else if (watcher->kind == VT_SIGNAL) {
         vt_signal_deactivate(driver, watcher);
@@ -131,7 +126,7 @@ void vt_watcher_set_referenced(vt_driver *driver, vt_watcher *watcher, bool refe
 static void destroy(vt_watcher *watcher)
 {
     zend_object *subject = watcher->subject;
-    zend_resource *resource = is_stream(watcher) ? watcher->resource : NULL;
+    zend_resource *resource = vt_watcher_is_stream(watcher) ? watcher->resource : NULL;
     vt_clear_string(&watcher->id);
     efree_size(watcher, sizeof(vt_watcher));
     vt_clear_object(&subject);
@@ -143,7 +138,7 @@ static void destroy(vt_watcher *watcher)
 static zend_always_inline void withdraw(vt_driver *driver, vt_watcher *watcher)
 {
     disable(driver, watcher);
-    if (is_stream(watcher)) {
+    if (vt_watcher_is_stream(watcher)) {
         vt_stream_detach(watcher->stream);
     }
 }
@@ -173,7 +168,7 @@ void vt_watchers_activate(vt_driver *driver)
         if (is_timer(watcher)) {
             watcher->scheduled = true;
             vt_timers_add(&driver->timers, &watcher->timer, watcher->interval);
-        } else if (is_stream(watcher)) {
+        } else if (vt_watcher_is_stream(watcher)) {
             vt_stream_activate(watcher);
         } else {
             vt_signal_activate(driver, watcher);

@@ -50,6 +50,11 @@ static zend_always_inline vt_watcher *vt_watcher_find(const vt_driver *driver, u
     return (vt_watcher *)vt_ids_find(&driver->watchers, number);
 }
 
+static inline bool vt_watcher_is_stream(const vt_watcher *watcher)
+{
+    return watcher->kind == VT_READABLE || watcher->kind == VT_WRITABLE;
+}
+
 /* Borrowed. */
 static zend_always_inline zend_string *vt_watcher_id(vt_watcher *watcher)
 {

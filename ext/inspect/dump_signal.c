@@ -1,0 +1,96 @@
+/* voltaic.dump_signal. The handler only asks for an interrupt, and wakes the loop so that it serves one. */
+#include "ext/inspect/inspect.h"
+#include "ext/inspect/position.h"
+#include "ext/revolt/watchers.h"
+
+#include <poll.h>
+#include <stdatomic.h>
+#include <sys/eventfd.h>
+
+#define WRITE_PATIENCE_MS 1000
+
+typedef struct {
+    int signal;
+    vt_inbox *inbox; /* NULL when off. */
+    zend_atomic_bool *interrupt;
+    atomic_int wake_fd; /* That of the inbox of the last driver to sleep, or -1. An inbox's is never closed. */
+} listener;
+
+ZEND_TLS listener own;
+
+static void on_signal(void *argument)
+{
+    listener *self = argument;
+    zend_atomic_bool_store(self->interrupt, true);
+    if (self->wake_fd >= 0) {
+        eventfd_write(self->wake_fd, 1);
+    }
+}
+
+static void ignore(ZEND_ATTRIBUTE_UNUSED int signal)
+{
+}
+
+/* Asking for a dump must not kill a process that is shutting down, or is between requests. */
+static void install(int signal, void (*handler)(int))
+{
+    vt_signal_install(signal, handler == SIG_DFL && (EG(flags) & EG_FLAGS_IN_SHUTDOWN) ? ignore : handler);
+}
+
+void vt_dump_signal_configure(int signal)
+{
+    if (own.inbox) {
+        vt_inbox_close(own.inbox);
+    }
+    own = (listener){.signal = signal, .interrupt = &EG(vm_interrupt), .wake_fd = -1};
+    own.inbox = signal ? vt_inbox_open(install) : NULL;
+    if (own.inbox) {
+        vt_inbox_notify(own.inbox, on_signal, &own);
+        vt_inbox_want(own.inbox, signal, true);
+    } else if (signal) {
+        php_log_err("Voltaic: cannot listen for voltaic.dump_signal: out of descriptors, or too many threads");
+    }
+}
+
+void vt_dump_signal_before_sleep(vt_driver *driver)
+{
+    if (!own.inbox) {
+        return;
+    }
+    if (!driver->inbox && !vt_signal_prepare(driver, own.signal)) {
+        zend_clear_exception(); /* Out of descriptors: a dump waits until the loop wakes anyway. */
+        return;
+    }
+    own.wake_fd = vt_inbox_fd(driver->inbox);
+    if (zend_atomic_bool_load(own.interrupt)) {
+        eventfd_write(own.wake_fd, 1);
+    }
+}
+
+/* Programs on an event loop often make standard error non-blocking. */
+static void write_to_stderr(const char *text, size_t length)
+{
+    struct pollfd output = {.fd = STDERR_FILENO, .events = POLLOUT};
+    while (length) {
+        ssize_t written = write(output.fd, text, length);
+        if (written > 0) {
+            text += written;
+            length -= (size_t)written;
+        } else if (errno != EINTR && (errno != EAGAIN || poll(&output, 1, WRITE_PATIENCE_MS) == 0)) {
+            return;
+        }
+    }
+}
+
+void vt_dump_signal_interrupt(void)
+{
+    bool is_wanted = false;
+    while (own.inbox && vt_inbox_take(own.inbox)) {
+        is_wanted = true;
+    }
+    if (is_wanted) {
+        zend_string *dump = vt_dump(vt_interrupted_site(false));
+        write_to_stderr(ZSTR_VAL(dump), ZSTR_LEN(dump));
+        zend_string_release(dump);
+    }
+}

@@ -1,0 +1,232 @@
+/* voltaic.stall_threshold_ms: logging turns that hold the loop for too long. */
+#include "ext/inspect/inspect.h"
+#include "ext/inspect/position.h"
+#include "ext/inspect/text.h"
+#include "ext/inspect/watchdog.h"
+#include "ext/offload/environment.h"
+#include "ext/revolt/activity.h"
+
+#define MILLISECOND (VT_SECOND / 1000)
+#define CHECKS_PER_THRESHOLD 10
+#define MIN_PERIOD MILLISECOND
+#define MAX_PERIOD (10 * MILLISECOND)
+
+/* Running PHP code serves an interrupt far sooner than this. */
+#define LATE (MILLISECOND / 5)
+
+/* A turn that goes on for this long past the threshold may never end, so it is reported at once too. */
+#define PATIENCE VT_SECOND
+
+#define REPORT_BURST 10
+#define REPORT_INTERVAL (6 * VT_SECOND)
+
+/* Samples vote for a line with the time since the one before, so one that took most of the turn is sure to win. */
+typedef struct {
+    vt_site site;       /* Owned. */
+    zend_string *trace; /* Owned. */
+    uint64_t lead, sampled_at;
+    bool is_announced;
+} suspect;
+
+ZEND_TLS uint64_t threshold; /* 0 when off. */
+ZEND_TLS suspect culprit;
+ZEND_TLS uint64_t stall_count, unreported, allowance_full_at;
+
+uint64_t vt_stall_count(void)
+{
+    return stall_count;
+}
+
+/* {main} counts too, when it keeps something else waiting between two waits of its own. */
+static bool is_loop_held_up(void)
+{
+    const vt_list *drivers = vt_drivers();
+    VT_LIST_FOREACH (node, drivers) {
+        const vt_driver *driver = VT_CONTAINER(node, vt_driver, node);
+        if (driver->hosted ||
+            (driver->running && (driver->keeping_alive || vt_microtasks_count(&driver->microtasks)))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void acquit(void)
+{
+    vt_clear_string(&culprit.site.file);
+    vt_clear_string(&culprit.trace);
+}
+
+static void next_turn(void)
+{
+    acquit();
+    culprit = (suspect){0};
+    vt_watchdog_next_turn();
+}
+
+static void accuse(vt_site site, bool with_trace)
+{
+    acquit();
+    culprit.site = (vt_site){site.file ? zend_string_copy(site.file) : NULL, site.line};
+    if (with_trace) {
+        zval trace;
+        vt_coroutine_trace(EG(active_fiber), &trace);
+        culprit.trace = vt_trace_format(Z_ARR(trace));
+        zval_ptr_dtor_nogc(&trace);
+    }
+}
+
+/* A blocking call that throws is not followed by an interrupt, but its exception knows the line. */
+static vt_site thrown_site(zend_object *exception)
+{
+    if (!instanceof_function(exception->ce, zend_ce_throwable)) {
+        return (vt_site){0};
+    }
+    zval *slots[2];
+    static const zend_known_string_id names[] = {ZEND_STR_FILE, ZEND_STR_LINE};
+    for (size_t i = 0; i < 2; i++) {
+        const zend_property_info *property =
+            zend_hash_find_ptr(&zend_get_exception_base(exception)->properties_info, ZSTR_KNOWN(names[i]));
+        slots[i] = OBJ_PROP(exception, property->offset);
+    }
+    return Z_TYPE_P(slots[0]) == IS_STRING && Z_TYPE_P(slots[1]) == IS_LONG
+               ? (vt_site){Z_STR_P(slots[0]), (uint32_t)Z_LVAL_P(slots[1])}
+               : (vt_site){0};
+}
+
+static void sample(uint64_t start, uint64_t now, bool is_late)
+{
+    uint64_t weight = now - MAX(start, culprit.sampled_at);
+    culprit.sampled_at = now;
+    vt_site site = EG(exception) ? thrown_site(EG(exception)) : vt_interrupted_site(is_late);
+    if (!site.file) {
+        return;
+    }
+    if (site.file == culprit.site.file && site.line == culprit.site.line) {
+        culprit.lead += weight;
+    } else if (weight < culprit.lead) {
+        culprit.lead -= weight;
+    } else {
+        culprit.lead = weight - culprit.lead;
+        accuse(site, !EG(exception));
+    }
+}
+
+static bool may_report(uint64_t now)
+{
+    if (allowance_full_at > now + (REPORT_BURST - 1) * REPORT_INTERVAL) {
+        return false;
+    }
+    allowance_full_at = MAX(allowance_full_at, now) + REPORT_INTERVAL;
+    return true;
+}
+
+static void report(const char *tense, uint64_t duration, const char *preposition)
+{
+    smart_str text = {0};
+    smart_str_append_printf(&text, "Voltaic: the event loop %s blocked for ", tense);
+    vt_append_duration(&text, duration);
+    vt_append_site(&text, preposition, culprit.site);
+    if (EG(active_fiber)) {
+        smart_str_append_printf(&text, " by coroutine #%u", vt_coroutine_id(EG(active_fiber)));
+        vt_append_site(&text, ", started at ", vt_coroutine_origin(EG(active_fiber)));
+    } else {
+        smart_str_appends(&text, " by {main}");
+    }
+    if (unreported) {
+        smart_str_append_printf(&text, " (%" PRIu64 " earlier stalls were not logged)", unreported);
+        unreported = 0;
+    }
+    if (culprit.trace) {
+        vt_append_trace(&text, culprit.trace);
+    }
+    smart_str_0(&text);
+    php_log_err(ZSTR_VAL(text.s));
+    smart_str_free(&text);
+}
+
+void vt_stalls_interrupt(void)
+{
+    uint64_t asked_at = vt_watchdog_take_request(), start = vt_watchdog_turn_start();
+    if (!asked_at || !start) {
+        return;
+    }
+    if (!is_loop_held_up()) {
+        next_turn();
+        return;
+    }
+    uint64_t now = vt_now();
+    uint64_t running_for = MAX(start, culprit.sampled_at) - start; /* So one call that has just returned is no cause. */
+    sample(start, now, now - asked_at > LATE);
+    if (!culprit.is_announced && running_for > threshold + PATIENCE && may_report(now)) {
+        culprit.is_announced = true;
+        report("has been", now - start, " at ");
+    }
+}
+
+static void conclude(uint64_t start, uint64_t now)
+{
+    stall_count++;
+    if (!may_report(now)) {
+        unreported++;
+        return;
+    }
+    if (EG(exception)) {
+        sample(start, now, true);
+    }
+    bool is_located = culprit.site.file != NULL;
+    if (!is_located) {
+        accuse(vt_interrupted_site(false), true);
+    }
+    report("was", now - start, is_located ? " at " : " before ");
+}
+
+static void start_watchdog(void)
+{
+    if (vt_environment_is_entered()) {
+        vt_stalls_configure(0); /* Workers are there to be blocked. */
+        return;
+    }
+    int error = vt_watchdog_start(MAX(MIN_PERIOD, MIN(MAX_PERIOD, threshold / CHECKS_PER_THRESHOLD)));
+    if (error) {
+        vt_stalls_configure(0);
+        zend_string *message = zend_strpprintf(0, "Voltaic: cannot start stall reports: %s", strerror(error));
+        php_log_err(ZSTR_VAL(message));
+        zend_string_release(message);
+    }
+}
+
+void vt_stalls_turn_ended(void)
+{
+    uint64_t start = vt_watchdog_turn_start(), now = vt_now();
+    if (start && now - start >= threshold && is_loop_held_up()) {
+        conclude(start, now);
+    }
+    next_turn();
+    if (threshold) {
+        start_watchdog();
+    }
+}
+
+void vt_stalls_set_asleep(bool asleep)
+{
+    if (!threshold) {
+        return;
+    }
+    if (!asleep && vt_activity.probed) {
+        next_turn();
+        start_watchdog();
+    }
+    vt_watchdog_set_asleep(asleep);
+}
+
+void vt_stalls_configure(uint64_t new_threshold)
+{
+    vt_watchdog_stop();
+    next_turn();
+    threshold = new_threshold;
+    vt_activity.probed = threshold != 0; /* So the watchdog starts with the first turn, if there ever is one. */
+    if (threshold && is_loop_held_up()) {
+        start_watchdog();
+    }
+}

@@ -89,9 +89,6 @@ static void expect_ring(void)
 bool vt_inbox_poll(void)
 {
     bool rung = vt_doorbell_answer();
-    if (rung && inbox.spinning) {
-        vt_spin_learn(true);
-    }
     for (size_t i = 0; rung && i < listener_count && vt_self; i++) {
         listeners[i]();
     }
@@ -131,7 +128,7 @@ static void on_tick(ZEND_ATTRIBUTE_UNUSED vt_job *job)
             inbox.spin_end = now + VT_SPIN_NANOSECONDS;
         } else if (now > inbox.spin_end) {
             inbox.spinning = false;
-            vt_spin_learn(false);
+            vt_spin_failed();
         }
     }
     vt_inbox_poll();

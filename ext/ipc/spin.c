@@ -23,22 +23,28 @@ bool vt_spin_allowed(void)
     return cores > 1;
 }
 
-void vt_spin_learn(bool paid)
+void vt_spin_failed(void)
 {
-    to_decline = paid ? 0 : penalty;
-    penalty = paid ? penalty / 2 : (penalty * 2 + 1) & MOST_DECLINED;
+    to_decline = penalty;
+    penalty = (penalty * 2 + 1) & MOST_DECLINED;
 }
 
 bool vt_spin_for(uint64_t nanoseconds, bool (*ready)(const void *subject), const void *subject)
 {
-    uint64_t deadline = vt_now() + nanoseconds;
-    while (!ready(subject)) {
-        if (vt_now() > deadline) {
-            return false;
-        }
-        vt_relax();
+    if (ready(subject)) {
+        return true;
     }
-    return true;
+    for (uint64_t deadline = vt_now() + nanoseconds;;) {
+        vt_relax();
+        bool is_ready = ready(subject), is_late = vt_now() > deadline;
+        /* News that came before the spin, or while another thread had this core, says nothing for spinning. */
+        if (is_ready && !is_late) {
+            penalty /= 2;
+        }
+        if (is_ready || is_late) {
+            return is_ready;
+        }
+    }
 }
 
 bool vt_spin_until(bool (*ready)(const void *subject), const void *subject)
@@ -46,9 +52,11 @@ bool vt_spin_until(bool (*ready)(const void *subject), const void *subject)
     if (!vt_spin_allowed()) {
         return false;
     }
-    bool paid = vt_spin_for(VT_SPIN_NANOSECONDS, ready, subject);
-    vt_spin_learn(paid);
-    return paid;
+    bool is_ready = vt_spin_for(VT_SPIN_NANOSECONDS, ready, subject);
+    if (!is_ready) {
+        vt_spin_failed();
+    }
+    return is_ready;
 }
 
 /* What a container's CPU limit comes to, rounded up; 0 without one. */

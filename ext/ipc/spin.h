@@ -15,10 +15,10 @@
  */
 bool vt_spin_until(bool (*ready)(const void *subject), const void *subject);
 
-/* The same in three steps, for a spin that is cut into slices: may it begin, a slice, and how it ended. */
+/* The same for a spin that is cut into slices: whether it may begin, one slice, and that all were in vain. */
 bool vt_spin_allowed(void);
 bool vt_spin_for(uint64_t nanoseconds, bool (*ready)(const void *subject), const void *subject);
-void vt_spin_learn(bool paid);
+void vt_spin_failed(void);
 
 /* The cores that this process may use, by its affinity and its control group's quota. At least 1. */
 unsigned vt_usable_cores(void);

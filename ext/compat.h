@@ -23,6 +23,9 @@ ZEND_TSRMLS_CACHE_EXTERN()
 #define zend_object_is_lazy(object) false
 #endif
 
+/* Later, the compiler replaces the type `self` with the class's name. */
+#define VT_REFLECTS_SELF (PHP_VERSION_ID < 80500)
+
 #if PHP_VERSION_ID < 80400
 typedef int vt_iterator_validity;
 #else

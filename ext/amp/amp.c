@@ -6,16 +6,6 @@
 
 zend_class_entry *vt_cancellation_class;
 
-void vt_restore_iterable_types(zend_function *function)
-{
-    for (int i = -1; i < (int)function->common.num_args; i++) {
-        zend_type *type = &function->common.arg_info[i].type;
-        if (ZEND_TYPE_HAS_NAME(*type) && zend_string_equals_literal(ZEND_TYPE_NAME(*type), "Traversable")) {
-            type->type_mask |= _ZEND_TYPE_ITERABLE_BIT;
-        }
-    }
-}
-
 static void startup(ZEND_ATTRIBUTE_UNUSED int module_number)
 {
     vt_cancellation_class = register_class_Amp_Cancellation();

@@ -26,9 +26,6 @@ void vt_weak_closure_startup(void);
 /* For a class with the methods of ForbidCloning: cloning then fails on the protected __clone(), as in PHP code. */
 void vt_forbid_cloning(zend_object_handlers *handlers);
 
-/* Generated arginfo spells `iterable` as Traversable|array. This makes reflection show the originals' spelling. */
-void vt_restore_iterable_types(zend_function *function);
-
 /* Amp\Internal\isDebugEnabled(). */
 bool vt_is_debug_enabled(void);
 

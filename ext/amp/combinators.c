@@ -179,6 +179,6 @@ void vt_combinators_startup(void)
 {
     zend_register_functions(NULL, ext_functions, NULL, MODULE_PERSISTENT);
     for (const zend_function_entry *entry = ext_functions; entry->fname; entry++) {
-        vt_restore_iterable_types(zend_hash_str_find_ptr_lc(CG(function_table), entry->fname, strlen(entry->fname)));
+        vt_abbreviate_types(zend_hash_str_find_ptr_lc(CG(function_table), entry->fname, strlen(entry->fname)));
     }
 }

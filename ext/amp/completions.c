@@ -114,7 +114,9 @@ static void on_completion(vt_job *job)
     vt_waiter *consumer = vt_first_waiter(&self->consumer);
     if (consumer) {
         consumer->data = item;
-        vt_wake(consumer, NULL);
+        zval future;
+        ZVAL_OBJ(&future, item->future);
+        vt_wake(consumer, &future);
     }
 }
 
@@ -273,6 +275,7 @@ static bool wait_for_more(vt_completions *self, zval *loan)
     if (!waiter) {
         return false;
     }
+    waiter->is_plain = true;
     vt_wait_enlist(waiter, &self->consumer);
     if (loan) {
         vt_wait_lend(waiter, loan);

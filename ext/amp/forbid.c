@@ -1,11 +1,17 @@
 /* The ForbidCloning and ForbidSerialization traits. Our own classes share their methods. */
 #include "ext/amp/amp.h"
+#include "ext/engine/call.h"
+
+#include <Optimizer/zend_optimizer.h>
 
 #include "ext/amp/forbid_arginfo.h"
 
 static void refuse(const zend_class_entry *class, const char *what)
 {
-    zend_throw_error(NULL, "%s does not support %s", ZSTR_VAL(class->name), what);
+    smart_str message = {0};
+    smart_str_append(&message, class->name);
+    smart_str_append_printf(&message, " does not support %s", what);
+    vt_throw(vt_exception_new(zend_ce_error, smart_str_extract(&message), 0, NULL));
 }
 
 ZEND_METHOD(Amp_ForbidCloning, __clone)
@@ -40,8 +46,27 @@ void vt_forbid_cloning(zend_object_handlers *handlers)
     handlers->clone_obj = refuse_clone;
 }
 
+/* Preloading takes every method that came from a trait for PHP code, and crashes on ours. Optimizer passes run just
+ * before it looks. */
+static void unmark_trait_methods(zend_script *script, ZEND_ATTRIBUTE_UNUSED void *context)
+{
+    if (!(CG(compiler_options) & ZEND_COMPILE_PRELOAD)) {
+        return;
+    }
+    zend_class_entry *class;
+    zend_function *method;
+    ZEND_HASH_FOREACH_PTR(&script->class_table, class)
+        ZEND_HASH_FOREACH_PTR(&class->function_table, method)
+            if (method->type == ZEND_INTERNAL_FUNCTION) {
+                method->common.fn_flags &= ~ZEND_ACC_TRAIT_CLONE;
+            }
+        ZEND_HASH_FOREACH_END();
+    ZEND_HASH_FOREACH_END();
+}
+
 void vt_forbid_startup(void)
 {
+    zend_optimizer_register_pass(unmark_trait_methods);
     register_class_Amp_ForbidCloning();
     register_class_Amp_ForbidSerialization();
 }

@@ -31,7 +31,7 @@ static vt_waiter *begin_plain_wait(const char *reason, zval *cancellation)
 {
     vt_waiter *waiter = vt_wait_begin(reason, NULL);
     if (waiter) {
-        waiter->ends_on_resume = true;
+        waiter->is_plain = true;
         if (cancellation) {
             vt_wait_lend(waiter, cancellation);
         }

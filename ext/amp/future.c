@@ -65,6 +65,20 @@ static void report_if_unhandled(zend_object *object)
     }
 }
 
+static zend_always_inline zend_object *take_callback(vt_future *future)
+{
+    zend_object *callback = future->callback;
+    future->callback = NULL;
+    return callback;
+}
+
+/* A derived future's closure counts as its source's while it waits, since it can never run once that is gone. */
+static vt_future *as_derived(vt_list *subscriber)
+{
+    zend_object *owner = ((vt_subscriber *)subscriber)->owner;
+    return owner->ce == vt_future_class ? (vt_future *)owner : NULL;
+}
+
 static void free_future(zend_object *object)
 {
     vt_future *future = (vt_future *)object;
@@ -72,7 +86,11 @@ static void free_future(zend_object *object)
         zend_object_std_dtor(object);
     }
     vt_list_remove(&future->source.node);
-    vt_subscribers_drop(&future->subscribers);
+    for (vt_list *node; (node = vt_list_shift(&future->subscribers));) {
+        zend_object *callback = as_derived(node) ? take_callback(as_derived(node)) : NULL;
+        vt_release_object(((vt_subscriber *)node)->owner);
+        vt_clear_object(&callback);
+    }
     vt_clear_object(&future->callback);
     vt_clear_value(&future->outcome);
     vt_clear_string(&future->trace);
@@ -84,8 +102,11 @@ static HashTable *get_gc(zend_object *object, zval **table, int *count)
     vt_future *future = (vt_future *)object;
     zend_get_gc_buffer *buffer = zend_get_gc_buffer_create();
     zend_get_gc_buffer_add_zval(buffer, &future->outcome);
-    vt_report_object(buffer, future->callback);
-    vt_subscribers_report(&future->subscribers, buffer);
+    vt_report_object(buffer, vt_list_linked(&future->source.node) ? NULL : future->callback);
+    VT_LIST_FOREACH (node, &future->subscribers) {
+        vt_report_object(buffer, ((vt_subscriber *)node)->owner);
+        vt_report_object(buffer, as_derived(node) ? as_derived(node)->callback : NULL);
+    }
     return vt_report_done(buffer, table, count);
 }
 
@@ -163,13 +184,6 @@ void vt_future_subscribe(vt_future *future, vt_subscriber *subscriber, const vt_
     vt_subscriber_notify(subscriber, &future->outcome);
 }
 
-static zend_always_inline zend_object *take_callback(vt_future *future)
-{
-    zend_object *callback = future->callback;
-    future->callback = NULL;
-    return callback;
-}
-
 static void run_task(vt_job *job)
 {
     vt_future *future = (vt_future *)job->subject;
@@ -234,10 +248,10 @@ static void run_catch(vt_job *job)
 static void run_finally(vt_job *job)
 {
     vt_future *future = (vt_future *)job->subject;
-    zval result;
-    vt_call(future->callback, NULL, 0, &result);
-    vt_clear_value(&result);
+    vt_call(future->callback, NULL, 0, NULL);
     if (EG(exception)) {
+        zval result;
+        ZVAL_UNDEF(&result);
         vt_future_settle(future, &result);
     } else {
         pass_on(job);
@@ -259,7 +273,7 @@ static zend_always_inline void derive(INTERNAL_FUNCTION_PARAMETERS, const vt_job
 
 void vt_future_await(vt_future *future, zval *cancellation, zval *loan, zval *result)
 {
-    if (vt_future_is_complete(future) && !cancellation && vt_yield_is_idle()) {
+    if (vt_future_is_complete(future) && !cancellation && vt_skip_idle_yield(&future->outcome)) {
         future->handled = true;
         if (Z_EXTRA(future->outcome) == VT_OUTCOME_ERROR) {
             vt_throw(vt_retain(Z_OBJ(future->outcome)));
@@ -273,7 +287,7 @@ void vt_future_await(vt_future *future, zval *cancellation, zval *loan, zval *re
     if (!waiter) {
         return;
     }
-    waiter->ends_on_resume = true;
+    waiter->is_plain = true;
     vt_future_subscribe(future, &waiter->subscriber, &vt_wake_job, &waiter->std);
     if (cancellation) {
         vt_wait_cancel_on(waiter, Z_OBJ_P(cancellation));
@@ -322,7 +336,7 @@ ZEND_METHOD(Amp_Future, error)
 
 ZEND_METHOD(Amp_Future, __construct)
 {
-    zend_throw_error(NULL, "Cannot directly construct Amp\\Future; use Amp\\async() or Amp\\DeferredFuture");
+    zend_type_error("Cannot directly construct Amp\\Future; use Amp\\async() or Amp\\DeferredFuture");
 }
 
 ZEND_METHOD(Amp_Future, isComplete)
@@ -368,9 +382,8 @@ ZEND_METHOD(Amp_Future, await)
 
 void vt_future_startup(void)
 {
-    vt_future_class = register_class_Amp_Future();
+    vt_future_class = vt_abbreviate_method_types(register_class_Amp_Future());
     vt_class_init(vt_future_class, &handlers, create, free_future, get_gc);
     vt_forbid_cloning(&handlers);
     handlers.dtor_obj = report_if_unhandled;
-    vt_restore_iterable_types(zend_hash_str_find_ptr(&vt_future_class->function_table, ZEND_STRL("iterate")));
 }

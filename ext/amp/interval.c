@@ -108,7 +108,7 @@ ZEND_METHOD(Amp_Interval, disable)
 
 void vt_interval_startup(void)
 {
-    vt_class_init(register_class_Amp_Interval(), &handlers, create, free_interval, get_gc);
+    vt_class_init(vt_abbreviate_method_types(register_class_Amp_Interval()), &handlers, create, free_interval, get_gc);
     vt_forbid_cloning(&handlers);
     handlers.dtor_obj = destroy;
 }

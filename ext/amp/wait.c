@@ -69,7 +69,7 @@ vt_waiter *vt_wait_begin(const char *reason, zend_object *target)
     waiter->suspension = suspension;
     waiter->subscriber.type = NULL;
     waiter->outcome = VT_WAIT_PENDING;
-    waiter->ends_on_resume = false;
+    waiter->is_plain = false;
     waiter->reason = reason;
     waiter->target = target;
     waiter->data = NULL;
@@ -85,7 +85,7 @@ static zend_always_inline void conclude(vt_waiter *waiter, vt_wait_outcome outco
     ZVAL_COPY(&waiter->value, value);
     vt_unsubscribe(&waiter->subscriber);
     if (waiter->parked) {
-        vt_resume(waiter->suspension);
+        vt_resume(waiter->suspension, waiter->is_plain ? value : &EG(uninitialized_zval));
     }
 }
 
@@ -194,7 +194,7 @@ vt_wait_outcome vt_wait_park(vt_waiter *waiter, zval *value)
         zval resumed_with;
         ZVAL_UNDEF(&resumed_with);
         suspend_once(waiter, fiber, &resumed_with);
-        if (UNEXPECTED(waiter->outcome == VT_WAIT_PENDING) && waiter->ends_on_resume && !EG(exception)) {
+        if (UNEXPECTED(waiter->outcome == VT_WAIT_PENDING) && waiter->is_plain && !EG(exception)) {
             vt_wake(waiter, &resumed_with);
         }
         vt_clear_value(&resumed_with);
@@ -214,12 +214,15 @@ vt_wait_outcome vt_wait_park(vt_waiter *waiter, zval *value)
 
 void vt_wait_end(vt_waiter *waiter)
 {
-    if (waiter->outcome == VT_WAIT_PENDING) {
-        waiter->outcome = VT_WAIT_FAILED; /* For jobs that are already queued. */
+    if (UNEXPECTED(waiter->outcome == VT_WAIT_PENDING)) {
+        waiter->outcome = VT_WAIT_FAILED; /* For jobs that are yet to run. */
+        /* An await that is cut short stays subscribed, to no effect but on when the result is released. */
+        if (!waiter->is_plain) {
+            vt_unsubscribe(&waiter->subscriber);
+        }
     }
     waiter->target = NULL;
     waiter->loan_count = 0;
-    vt_unsubscribe(&waiter->subscriber);
     if (waiter->timer.driver) {
         vt_watch_cancel(&waiter->timer);
     }

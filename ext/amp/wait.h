@@ -32,7 +32,9 @@ typedef struct vt_waiter {
      * destroyed first: then `value` is still here, and whatever came with the wake-up must be passed on. */
     vt_wait_outcome outcome;
     bool parked;
-    bool ends_on_resume; /* A user's Suspension::resume() counts as a wake-up, as in the originals' own waits. */
+    /* One of the originals' own waits, which are bare suspensions: the value passes through Suspension::resume(), and a
+     * user's call of that ends the wait. */
+    bool is_plain;
     uint8_t loan_count;
     zval value;          /* Owned: what it was woken with. */
     const char *reason;  /* For coroutine dumps: "future", "timer", "pool", "channel", ... */

@@ -58,16 +58,25 @@ static zend_always_inline void execute(zend_object *closure, zend_execute_data *
     zend_vm_stack_free_call_frame(frame);
 }
 
+static zend_always_inline void forget_result(zval *result)
+{
+    if (result) {
+        ZVAL_UNDEF(result);
+    }
+}
+
 static zend_always_inline void finish(zval *result)
 {
     if (UNEXPECTED(EG(exception))) {
-        zval_ptr_dtor(result);
-        ZVAL_UNDEF(result);
+        if (result) {
+            zval_ptr_dtor(result);
+            ZVAL_UNDEF(result);
+        }
         zend_execute_data *caller = EG(current_execute_data);
         if (caller && caller->func && ZEND_USER_CODE(caller->func->type)) {
             zend_rethrow_exception(caller);
         }
-    } else if (UNEXPECTED(Z_ISREF_P(result))) {
+    } else if (result && UNEXPECTED(Z_ISREF_P(result))) {
         zend_unwrap_reference(result);
     }
 }
@@ -85,7 +94,7 @@ static zend_never_inline void call_through_engine(zend_fcall_info_cache target, 
 void vt_call(zend_object *closure, zval *arguments, uint32_t count, zval *result)
 {
     zend_fcall_info_cache target = resolve(closure);
-    ZVAL_UNDEF(result);
+    forget_result(result);
     if (EXPECTED(is_plain(target.function_handler))) {
         zend_execute_data *frame = push_frame(&target, count);
         for (uint32_t i = 0; i < count; i++) {
@@ -155,7 +164,7 @@ static zend_never_inline void call_with_array(zend_object *closure, HashTable *a
     zend_fcall_info_cache target = resolve(closure);
     uint32_t slots = is_plain(target.function_handler) ? count_slots(target.function_handler, arguments) : 0;
     zend_execute_data *frame = NULL;
-    ZVAL_UNDEF(result);
+    forget_result(result);
     if (slots) {
         frame = push_frame_from_array(&target, arguments, slots);
     } else {
@@ -201,9 +210,7 @@ bool vt_call_method(zend_object *object, const char *name, zval *arguments, uint
     zend_call_known_instance_method(method, object, result, count, arguments);
     OBJ_RELEASE(object);
     bool succeeded = !EG(exception) && EG(active);
-    if (result) {
-        finish(result);
-    }
+    finish(result);
     vt_exception_restore(stash);
     return succeeded;
 }
@@ -301,9 +308,9 @@ void vt_poll_interrupt(void)
     }
 }
 
-zif_handler vt_function_hook(const char *name, zif_handler handler)
+zif_handler vt_function_hook(HashTable *functions, const char *name, zif_handler handler)
 {
-    zend_internal_function *function = zend_hash_str_find_ptr(CG(function_table), name, strlen(name));
+    zend_internal_function *function = zend_hash_str_find_ptr(functions, name, strlen(name));
     if (!function) {
         return NULL;
     }

@@ -25,8 +25,8 @@ static zend_always_inline void vt_arguments_pack(zval *packed, zval *arguments, 
     }
 }
 
-/* Both call a Closure and hand it the caller's references to its arguments. No exception may be pending. RESULT is
- * IS_UNDEF after one. Arguments are checked as strictly as the running frame's function asks. */
+/* Both call a Closure and hand it the caller's references to its arguments. No exception may be pending. RESULT, which
+ * may be NULL, is IS_UNDEF after one. Arguments are checked as strictly as the running frame's function asks. */
 void vt_call(zend_object *closure, zval *arguments, uint32_t count, zval *result);
 void vt_call_packed(zend_object *closure, zval *packed, zval *result);
 
@@ -70,8 +70,8 @@ zend_string *vt_exception_message(zend_object *exception);
 /* Runs a pending timeout or interrupt, as the VM does between instructions. */
 void vt_poll_interrupt(void);
 
-/* Replaces the handler of a built-in function. Returns the old one, or NULL if there is no such function. */
-zif_handler vt_function_hook(const char *name, zif_handler handler);
+/* Replaces the handler of a built-in function or method. Returns the old one, or NULL if there is no such function. */
+zif_handler vt_function_hook(HashTable *functions, const char *name, zif_handler handler);
 
 /* getenv(), as PHP code sees it: owned, or NULL if the variable is unset, empty or "0". */
 zend_string *vt_getenv(const char *name);

@@ -60,12 +60,19 @@ static zend_never_inline void read_error_reporting(void)
     reporting_level = reporting_text ? (int)ZEND_STRTOL(ZSTR_VAL(reporting_text), NULL, 0) : E_ALL;
 }
 
-void vt_coroutine_reset_error_reporting(void)
+int vt_task_begin(void)
 {
     if (UNEXPECTED(reporting_setting->value != reporting_text)) {
         read_error_reporting();
     }
     EG(error_reporting) = reporting_level;
+    return reporting_level;
+}
+
+void vt_task_forget_level(int level_at_begin)
+{
+    read_error_reporting();
+    reporting_level = level_at_begin;
 }
 
 bool vt_fiber_may_switch(void)
@@ -128,7 +135,7 @@ static ZEND_STACK_ALIGNED void enter(arrival from)
     EG(vm_stack_page_size) = LATER_PAGES;
     EG(current_execute_data) = fiber->stack_bottom;
     EG(jit_trace_num) = 0;
-    vt_coroutine_reset_error_reporting();
+    vt_task_begin();
 #ifdef ZEND_CHECK_STACK_LIMIT
     EG(stack_base) = zend_fiber_stack_base(fiber->context.stack);
     EG(stack_limit) = zend_fiber_stack_limit(fiber->context.stack);

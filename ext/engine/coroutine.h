@@ -24,8 +24,11 @@ void vt_coroutine_free(vt_coroutine *coroutine);
 /* How many hold a stack. */
 size_t vt_coroutines_live(void);
 
-/* Gives the running fiber the error_reporting level that a new one would have. */
-void vt_coroutine_reset_error_reporting(void);
+/* Gives the running fiber the error_reporting level that a new one would have, and returns it. */
+int vt_task_begin(void);
+
+/* error_reporting() also sets the level for new fibers. This undoes that, as the task that called it ends. */
+void vt_task_forget_level(int level_at_begin);
 
 /* Throws the engine's FiberError, and returns false, where it forbids the running code to be suspended. */
 bool vt_fiber_may_switch(void);

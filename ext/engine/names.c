@@ -187,7 +187,7 @@ static void wrap_compilers(void)
     zend_compile_file = compile_file_hook;
     next_compile_string = zend_compile_string;
     zend_compile_string = compile_string_hook;
-    next_opcache_compile_file = vt_function_hook("opcache_compile_file", opcache_compile_file_hook);
+    next_opcache_compile_file = vt_function_hook(CG(function_table), "opcache_compile_file", opcache_compile_file_hook);
 }
 
 void vt_names_activate(void)

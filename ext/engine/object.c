@@ -90,3 +90,30 @@ bool vt_check_first_construction(const zend_object *object, bool is_constructed)
     }
     return !is_constructed;
 }
+
+void vt_abbreviate_types(zend_function *function)
+{
+    const zend_class_entry *scope = function->common.scope;
+    for (int i = -1; i < (int)function->common.num_args; i++) {
+        zend_type *type = &function->common.arg_info[i].type;
+        if (!ZEND_TYPE_HAS_NAME(*type)) {
+            continue;
+        }
+        if (zend_string_equals_literal(ZEND_TYPE_NAME(*type), "Traversable")) {
+            type->type_mask |= _ZEND_TYPE_ITERABLE_BIT;
+        } else if (VT_REFLECTS_SELF && scope && zend_string_equals(ZEND_TYPE_NAME(*type), scope->name)) {
+            type->ptr = zend_string_init_interned(ZEND_STRL("self"), true);
+        }
+    }
+}
+
+zend_class_entry *vt_abbreviate_method_types(zend_class_entry *class)
+{
+    zend_function *method;
+    ZEND_HASH_FOREACH_PTR(&class->function_table, method)
+        if (method->common.scope == class) {
+            vt_abbreviate_types(method);
+        }
+    ZEND_HASH_FOREACH_END();
+    return class;
+}

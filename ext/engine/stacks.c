@@ -18,7 +18,7 @@
 typedef struct vt_slab {
     vt_list node;
     char *base;
-    size_t requested_size, bytes;
+    size_t bytes;
     uint32_t count, cold_count;
     uint32_t split_guards;
     vt_stack stacks[];
@@ -88,13 +88,16 @@ static bool add_slab(size_t requested_size)
     madvise(base, count * stride, MADV_NOHUGEPAGE);
 
     vt_slab *slab = pemalloc(sizeof(vt_slab) + count * sizeof(vt_stack), true);
-    *slab = (vt_slab){
-        .base = base, .requested_size = requested_size, .bytes = count * stride, .count = count, .cold_count = count};
+    *slab = (vt_slab){.base = base, .bytes = count * stride, .count = count, .cold_count = count};
     vt_list_append(&slabs, &slab->node);
     for (uint32_t i = 0; i < count; i++) {
         char *bottom = base + i * stride + page;
-        slab->stacks[i] =
-            (vt_stack){.bottom = bottom, .size = size, .asan_bottom = bottom, .asan_size = size, .slab = slab};
+        slab->stacks[i] = (vt_stack){.bottom = bottom,
+                                     .size = size,
+                                     .asan_bottom = bottom,
+                                     .asan_size = size,
+                                     .requested_size = requested_size,
+                                     .slab = slab};
         vt_list_append(&cold, &slab->stacks[i].node);
     }
     return true;
@@ -115,7 +118,7 @@ static void free_slab(vt_slab *slab)
 static vt_stack *last_that_fits(vt_list *list)
 {
     vt_stack *stack = VT_CONTAINER(list->prev, vt_stack, node);
-    return !vt_list_empty(list) && stack->slab->requested_size == (size_t)EG(fiber_stack_size) ? stack : NULL;
+    return !vt_list_empty(list) && vt_stack_fits(stack) ? stack : NULL;
 }
 
 static zend_never_inline vt_stack *acquire_cold(void)

@@ -15,13 +15,19 @@ typedef struct vt_stack {
     const void *asan_bottom;
     size_t asan_size;
 
-    vt_list node; /* While it is free. */
+    size_t requested_size; /* The fiber.stack_size that it was made for. */
+    vt_list node;          /* While it is free. */
     struct vt_slab *slab;
     bool guarded;
 } vt_stack;
 
 /* A stack of fiber.stack_size, or NULL after an exception. */
 vt_stack *vt_stack_acquire(void);
+
+static zend_always_inline bool vt_stack_fits(const vt_stack *stack)
+{
+    return stack->requested_size == (size_t)EG(fiber_stack_size);
+}
 
 /* The caller may still be running on it, until its next switch. */
 void vt_stack_release(vt_stack *stack);

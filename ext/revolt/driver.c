@@ -59,7 +59,9 @@ static void free_driver(zend_object *object)
     vt_streams_free(driver);
     vt_signals_free(driver);
     vt_microtasks_free(&driver->microtasks);
+    vt_held_free(&driver->held);
     vt_clear_value(&driver->interrupt_value);
+    vt_job_release(&driver->interrupt_cause);
     vt_clear_object(&driver->error_handler);
     vt_reactor_free(&driver->reactor);
     vt_timers_free(&driver->timers);
@@ -87,6 +89,10 @@ static HashTable *get_gc(zend_object *object, zval **table, int *count)
         vt_report_object(buffer, &driver->main_suspension->std);
     }
     zend_get_gc_buffer_add_zval(buffer, &driver->interrupt_value);
+    for (uint32_t i = 0; i < driver->held.count; i++) {
+        zend_get_gc_buffer_add_zval(buffer, &driver->held.values[i]);
+    }
+    vt_job_report(&driver->interrupt_cause, buffer);
     vt_report_object(buffer, driver->error_handler);
     return vt_report_done(buffer, table, count);
 }

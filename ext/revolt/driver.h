@@ -3,6 +3,7 @@
 #define VOLTAIC_REVOLT_DRIVER_H
 
 #include "ext/engine/ids.h"
+#include "ext/revolt/held_values.h"
 #include "ext/revolt/microtasks.h"
 #include "loop/list.h"
 #include "loop/reactor.h"
@@ -25,10 +26,12 @@ typedef struct vt_driver {
     struct vt_runner *in_charge; /* Owned by the host's call, not by this object. */
     vt_list idle_runners;        /* Owned. */
     uint32_t idle_count;
+    vt_held_values held;
     vt_interrupt_kind interrupt;
     zval interrupt_value;
-    bool hosted;  /* {main} is inside vt_driver_host(). */
-    bool running; /* Also while {main} has interrupted it. */
+    vt_job interrupt_cause; /* For an uncaught exception: that exception, and the closure that threw it. */
+    bool hosted;            /* {main} is inside vt_driver_host(). */
+    bool running;           /* Also while {main} has interrupted it. */
     bool stopped;
     zend_object *error_handler;
 

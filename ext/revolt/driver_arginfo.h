@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: cd43ada082e45731566705387ccc55940979ee56 */
+ * Stub hash: 9d34acc088ae16c3b1e0b4c519880bf7af22ce8c */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_Voltaic_NativeDriver_queue, 0, 1, IS_VOID, 0)
 	ZEND_ARG_OBJ_INFO(0, closure, Closure, 0)
@@ -82,6 +82,13 @@ ZEND_END_ARG_INFO()
 
 #define arginfo_class_Voltaic_NativeDriver___debugInfo arginfo_class_Voltaic_NativeDriver_getIdentifiers
 
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_Voltaic_NativeDriver___serialize, 0, 0, IS_NEVER, 0)
+ZEND_END_ARG_INFO()
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_Voltaic_NativeDriver___unserialize, 0, 1, IS_NEVER, 0)
+	ZEND_ARG_TYPE_INFO(0, data, IS_ARRAY, 0)
+ZEND_END_ARG_INFO()
+
 
 ZEND_METHOD(Voltaic_NativeDriver, queue);
 ZEND_METHOD(Voltaic_NativeDriver, defer);
@@ -107,6 +114,8 @@ ZEND_METHOD(Voltaic_NativeDriver, stop);
 ZEND_METHOD(Voltaic_NativeDriver, isRunning);
 ZEND_METHOD(Voltaic_NativeDriver, getHandle);
 ZEND_METHOD(Voltaic_NativeDriver, __debugInfo);
+ZEND_METHOD(Voltaic_NativeDriver, __serialize);
+ZEND_METHOD(Voltaic_NativeDriver, __unserialize);
 
 
 static const zend_function_entry class_Voltaic_NativeDriver_methods[] = {
@@ -134,6 +143,8 @@ static const zend_function_entry class_Voltaic_NativeDriver_methods[] = {
 	ZEND_ME(Voltaic_NativeDriver, isRunning, arginfo_class_Voltaic_NativeDriver_isRunning, ZEND_ACC_PUBLIC)
 	ZEND_ME(Voltaic_NativeDriver, getHandle, arginfo_class_Voltaic_NativeDriver_getHandle, ZEND_ACC_PUBLIC)
 	ZEND_ME(Voltaic_NativeDriver, __debugInfo, arginfo_class_Voltaic_NativeDriver___debugInfo, ZEND_ACC_PUBLIC)
+	ZEND_ME(Voltaic_NativeDriver, __serialize, arginfo_class_Voltaic_NativeDriver___serialize, ZEND_ACC_PUBLIC)
+	ZEND_ME(Voltaic_NativeDriver, __unserialize, arginfo_class_Voltaic_NativeDriver___unserialize, ZEND_ACC_PUBLIC)
 	ZEND_FE_END
 };
 
@@ -143,7 +154,7 @@ static zend_class_entry *register_class_Voltaic_NativeDriver(zend_class_entry *c
 
 	INIT_NS_CLASS_ENTRY(ce, "Voltaic", "NativeDriver", class_Voltaic_NativeDriver_methods);
 	class_entry = zend_register_internal_class_ex(&ce, NULL);
-	class_entry->ce_flags |= ZEND_ACC_FINAL|ZEND_ACC_NO_DYNAMIC_PROPERTIES|ZEND_ACC_NOT_SERIALIZABLE;
+	class_entry->ce_flags |= ZEND_ACC_FINAL|ZEND_ACC_NO_DYNAMIC_PROPERTIES;
 	zend_class_implements(class_entry, 1, class_entry_Revolt_EventLoop_Driver);
 
 	return class_entry;

@@ -325,3 +325,14 @@ ZEND_METHOD(Voltaic_NativeDriver, getHandle)
 {
     ZEND_PARSE_PARAMETERS_NONE();
 }
+
+ZEND_METHOD(Voltaic_NativeDriver, __serialize)
+{
+    ZEND_PARSE_PARAMETERS_NONE();
+    zend_throw_error(NULL, "Voltaic\\NativeDriver does not support serialization");
+}
+
+ZEND_METHOD(Voltaic_NativeDriver, __unserialize)
+{
+    zend_throw_error(NULL, "Voltaic\\NativeDriver does not support deserialization");
+}

@@ -80,7 +80,44 @@ ZEND_METHOD(Revolt_EventLoop, __construct)
     zend_throw_error(NULL, "Cannot directly construct %s", ZSTR_VAL(EX(func)->common.scope->name));
 }
 
+/* Test suites reset the private EventLoop::$driver from a closure bound to the class. The engine allows that only for
+ * classes written in PHP, so Closure::bind() and bindTo() make an exception. Returns true if this call was one. */
+static bool bind_to_event_loop(zval *closure, zval *arguments, zval *result)
+{
+    const zval *scope = &arguments[1];
+    if (Z_TYPE(arguments[0]) != IS_NULL || Z_TYPE_P(scope) != IS_STRING ||
+        !zend_string_equals_ci(Z_STR_P(scope), vt_event_loop_class->name) || Z_TYPE_P(closure) != IS_OBJECT ||
+        Z_OBJCE_P(closure) != zend_ce_closure) {
+        return false;
+    }
+    zend_function *function = (zend_function *)zend_get_closure_method_def(Z_OBJ_P(closure));
+    if (function->common.fn_flags & (ZEND_ACC_FAKE_CLOSURE | ZEND_ACC_USES_THIS)) {
+        return false;
+    }
+    zend_create_closure(result, function, vt_event_loop_class, vt_event_loop_class, NULL);
+    return true;
+}
+
+static zif_handler next_bind, next_bind_to;
+
+static ZEND_NAMED_FUNCTION(bind_hook)
+{
+    zval *arguments = ZEND_CALL_ARG(execute_data, 1);
+    if (ZEND_NUM_ARGS() != 3 || !bind_to_event_loop(arguments, arguments + 1, return_value)) {
+        next_bind(execute_data, return_value);
+    }
+}
+
+static ZEND_NAMED_FUNCTION(bind_to_hook)
+{
+    if (ZEND_NUM_ARGS() != 2 || !bind_to_event_loop(ZEND_THIS, ZEND_CALL_ARG(execute_data, 1), return_value)) {
+        next_bind_to(execute_data, return_value);
+    }
+}
+
 void vt_event_loop_startup(void)
 {
     vt_event_loop_class = register_class_Revolt_EventLoop();
+    next_bind = vt_function_hook(&zend_ce_closure->function_table, "bind", bind_hook);
+    next_bind_to = vt_function_hook(&zend_ce_closure->function_table, "bindto", bind_to_hook);
 }

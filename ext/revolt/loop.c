@@ -228,12 +228,12 @@ void vt_suspend(zend_object *suspension, zval *result)
     }
 }
 
-void vt_resume(zend_object *suspension)
+void vt_resume(zend_object *suspension, zval *value)
 {
     if (EXPECTED(suspension->ce == vt_suspension_class)) {
-        vt_suspension_resume((vt_suspension *)suspension, &EG(uninitialized_zval), false);
+        vt_suspension_resume((vt_suspension *)suspension, value, false);
     } else {
-        vt_call_method(suspension, "resume", NULL, 0, NULL);
+        vt_call_method(suspension, "resume", value, 1, NULL);
     }
 }
 
@@ -243,12 +243,21 @@ bool vt_yield_is_idle(void)
     if (!driver || vt_microtasks_count(&driver->microtasks) || driver->interrupt || zend_fiber_switch_blocked()) {
         return false;
     }
-    if (!EG(active_fiber)) {
-        return driver->running && !driver->hosted;
+    return EG(active_fiber) ? (zend_fiber *)driver->in_charge == EG(active_fiber) : driver->running && !driver->hosted;
+}
+
+bool vt_skip_idle_yield(zval *value)
+{
+    vt_runner *runner = vt_runner_in_charge();
+    if (!runner) {
+        return !vt_may_have_destructor(value) && vt_yield_is_idle();
     }
-    if (!driver->in_charge || &driver->in_charge->coroutine.fiber != EG(active_fiber)) {
+    vt_held_values *held = &runner->driver->held;
+    if (!vt_held_release_quietly(held) || !vt_yield_is_idle()) {
         return false;
     }
-    driver->in_charge->has_waited = true;
+    runner->has_waited = true;
+    vt_held_leave(held);
+    vt_held_enter(held, value);
     return true;
 }

@@ -46,9 +46,12 @@ void vt_run(void);
 /* The running fiber's Suspension, owned by the caller, or NULL after an exception. For ext/amp/wait.c. */
 zend_object *vt_get_suspension(void);
 void vt_suspend(zend_object *suspension, zval *result);
-void vt_resume(zend_object *suspension);
+void vt_resume(zend_object *suspension, zval *value);
 
-/* True if suspending now, to be resumed by a microtask, would let nothing else run and change nothing. */
+/* True if suspending now, to be resumed by a microtask, would let nothing else run. */
 bool vt_yield_is_idle(void);
+
+/* Stands in for suspending until a microtask resumes us with VALUE, if it can. Returns whether it did. */
+bool vt_skip_idle_yield(zval *value);
 
 #endif

@@ -42,6 +42,15 @@ static zend_always_inline void vt_microtasks_add(vt_microtasks *ring, const vt_j
     }
 }
 
+/* Takes over the job's references. */
+static zend_always_inline void vt_microtasks_add_first(vt_microtasks *ring, const vt_job *job)
+{
+    vt_microtasks_add(ring, NULL, NULL, NULL); /* Makes room. */
+    ring->added--;
+    ring->taken--;
+    *vt_microtasks_at(ring, 0) = *job;
+}
+
 /* The oldest job, whose references are now the caller's. The pointer is good until the next addition. */
 static zend_always_inline vt_job *vt_microtasks_take(vt_microtasks *ring)
 {

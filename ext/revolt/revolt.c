@@ -9,6 +9,7 @@ static void startup(ZEND_ATTRIBUTE_UNUSED int module_number)
     vt_driver_interface = register_class_Revolt_EventLoop_Driver();
     vt_suspension_interface = register_class_Revolt_EventLoop_Suspension();
     vt_callback_type_enum = register_class_Revolt_EventLoop_CallbackType();
+    vt_callback_type_enum->ce_flags |= ZEND_ACC_FINAL;
     vt_errors_startup();
     vt_driver_startup();
     vt_suspension_startup();

@@ -17,9 +17,7 @@ static zend_always_inline zend_fiber *fiber_of(vt_runner *runner)
 
 static void call_closure(vt_job *job)
 {
-    zval result;
-    vt_call_packed(job->subject, &job->value, &result);
-    zval_ptr_dtor_nogc(&result);
+    vt_call_packed(job->subject, &job->value, NULL);
 }
 
 const vt_job_type vt_call_job = {.run = call_closure, .name = "{closure}"};
@@ -35,7 +33,9 @@ static void resume_nested(vt_job *job)
         zend_throw_error(vt_fiber_error_class, "Cannot resume a fiber that is not suspended");
         return;
     }
-    zend_fiber_transfer transfer = vt_transfer(&job->value, Z_EXTRA(job->value));
+    zval value;
+    ZVAL_COPY(&value, &job->value);
+    zend_fiber_transfer transfer = vt_transfer(&value, Z_EXTRA(job->value));
     vt_fiber_resume(fiber, &transfer);
     vt_transfer_receive(&transfer, NULL);
 }
@@ -53,18 +53,45 @@ void vt_driver_interrupt(vt_driver *driver, vt_interrupt_kind kind, zval *value)
     vt_clear_value(&dropped);
 }
 
+static void do_nothing(ZEND_ATTRIBUTE_UNUSED vt_job *job)
+{
+}
+
+/* The originals' loop holds what it passed to {main} until it goes on, and destructors can tell. */
+static void hold_until_loop_continues(vt_driver *driver)
+{
+    static const vt_job_type release_job = {.run = do_nothing, .name = "Revolt\\EventLoop::run"};
+    vt_job held = driver->interrupt_cause;
+    driver->interrupt_cause = (vt_job){0};
+    held.type = &release_job;
+    if (!held.subject) {
+        ZVAL_COPY(&held.value, &driver->interrupt_value);
+    }
+    vt_microtasks_add_first(&driver->microtasks, &held);
+}
+
 void vt_driver_deliver_interrupt(vt_driver *driver, zval *result)
 {
+    if (vt_may_have_destructor(&driver->interrupt_value)) {
+        hold_until_loop_continues(driver);
+    }
     zend_fiber_transfer transfer = vt_transfer(&driver->interrupt_value, driver->interrupt != VT_INTERRUPT_RESUME);
     driver->interrupt = VT_NO_INTERRUPT;
     vt_transfer_receive(&transfer, result);
 }
 
-static void interrupt_uncaught(vt_driver *driver, zend_object *error)
+/* Takes over ERROR and EXCEPTION, which JOB threw. */
+static void interrupt_uncaught(vt_driver *driver, zend_object *error, zend_object *exception, const vt_job *job)
 {
+    vt_job overridden = driver->interrupt_cause;
+    driver->interrupt_cause = (vt_job){.subject = exception};
+    if (job->subject && job->subject->ce == zend_ce_closure) {
+        ZVAL_OBJ_COPY(&driver->interrupt_cause.value, job->subject);
+    }
     zval value;
     ZVAL_OBJ(&value, error);
     vt_driver_interrupt(driver, VT_INTERRUPT_UNCAUGHT, &value);
+    vt_job_release(&overridden);
 }
 
 static void run_error_handler(vt_coroutine *coroutine)
@@ -73,8 +100,8 @@ static void run_error_handler(vt_coroutine *coroutine)
     call_closure(&runner->job);
     zend_object *exception = vt_catch();
     if (exception) {
-        interrupt_uncaught(runner->driver, vt_uncaught_in_handler(runner->job.subject, exception));
-        vt_release_object(exception);
+        interrupt_uncaught(runner->driver, vt_uncaught_in_handler(runner->job.subject, exception), exception,
+                           &runner->job);
     }
     vt_job_release(&runner->job);
 }
@@ -90,8 +117,7 @@ static zend_never_inline void report_exception(vt_runner *runner)
     vt_runner *helper = driver->error_handler ? vt_runner_new(driver, run_error_handler) : NULL;
     if (!helper) {
         zend_clear_exception();
-        interrupt_uncaught(driver, vt_uncaught_in_job(&runner->job, exception));
-        vt_release_object(exception);
+        interrupt_uncaught(driver, vt_uncaught_in_job(&runner->job, exception), exception, &runner->job);
         return;
     }
     helper->job = (vt_job){&vt_call_job, vt_retain(driver->error_handler), {{0}, {0}, {0}}};
@@ -120,7 +146,8 @@ static zend_never_inline bool may_go_on(vt_runner *runner)
 {
     runner->has_waited = false;
     const zend_object *fiber = &fiber_of(runner)->std;
-    if (GC_REFCOUNT(fiber) > 1 || (GC_FLAGS(fiber) & IS_OBJ_WEAKLY_REFERENCED)) {
+    if (GC_REFCOUNT(fiber) > 1 || (GC_FLAGS(fiber) & IS_OBJ_WEAKLY_REFERENCED) ||
+        !vt_stack_fits(runner->coroutine.stack)) {
         return false;
     }
     for (vt_list *node = runner->state.suspensions.next, *next; node != &runner->state.suspensions; node = next) {
@@ -153,8 +180,9 @@ static zend_always_inline bool has_usable_idle(const vt_driver *driver)
     if (!driver->idle_count) {
         return false;
     }
-    const zend_fiber *fiber = fiber_of(VT_CONTAINER(driver->idle_runners.prev, vt_runner, idle_node));
-    return vt_fiber_is_suspended(fiber) || fiber->context.status == ZEND_FIBER_STATUS_INIT;
+    const vt_coroutine *idle = &VT_CONTAINER(driver->idle_runners.prev, vt_runner, idle_node)->coroutine;
+    return (vt_fiber_is_suspended(&idle->fiber) || idle->fiber.context.status == ZEND_FIBER_STATUS_INIT) &&
+           vt_stack_fits(idle->stack);
 }
 
 static zend_never_inline bool replenish_idle(vt_driver *driver)
@@ -192,9 +220,10 @@ static zend_always_inline vt_runner *next_to_resume(const vt_driver *driver)
 /* Puts in charge the runner that is next to resume, or else an idle one, and prepares the message for it. */
 static zend_always_inline zend_fiber *appoint(vt_driver *driver, zend_fiber_transfer *transfer)
 {
-    vt_runner *runner = next_to_resume(driver);
+    vt_runner *runner = vt_held_expired(&driver->held) ? NULL : next_to_resume(driver);
     if (runner) {
         vt_job *job = vt_microtasks_take(&driver->microtasks);
+        vt_held_enter(&driver->held, &job->value);
         *transfer = vt_transfer(&job->value, Z_EXTRA(job->value));
     } else {
         runner = take_idle(driver);
@@ -231,12 +260,35 @@ static zend_always_inline bool rest(vt_runner *runner, bool to_host)
     return driver->in_charge == runner;
 }
 
+/* Returns false if the runner must end: a destructor has thrown, or has waited and left another in charge. */
+static zend_never_inline bool release_expired(vt_runner *runner)
+{
+    vt_driver *driver = runner->driver;
+    while (vt_held_expired(&driver->held) && !EG(exception)) {
+        vt_held_release_last(&driver->held);
+    }
+    return !EG(exception) && driver->in_charge == runner;
+}
+
+/* Where the originals' nested fibers would all return. */
+static zend_always_inline bool unwind(vt_runner *runner)
+{
+    if (runner->driver->in_charge != runner) {
+        return false;
+    }
+    runner->driver->held.depth = 0;
+    return !vt_held_expired(&runner->driver->held) || release_expired(runner);
+}
+
 /* Ticks, or ends the loop. Returns false if the runner must end. */
 static zend_always_inline bool advance(vt_runner *runner)
 {
     vt_driver *driver = runner->driver;
-    if (driver->in_charge != runner) {
+    if (!unwind(runner)) {
         return false;
+    }
+    if (vt_microtasks_count(&driver->microtasks)) {
+        return true;
     }
     if (driver->stopped || (!driver->interrupt && !driver->keeping_alive)) {
         driver->running = false;
@@ -255,6 +307,13 @@ static void serve(vt_coroutine *coroutine)
     vt_driver *driver = runner->driver;
     for (;;) {
         vt_watcher *watcher;
+        int reporting_level;
+        if (UNEXPECTED(vt_held_expired(&driver->held))) {
+            if (!release_expired(runner) || (driver->interrupt && !(unwind(runner) && rest(runner, true)))) {
+                return;
+            }
+            continue;
+        }
         if (vt_microtasks_count(&driver->microtasks)) {
             if (next_to_resume(driver) && driver->in_charge == runner) {
                 if (!rest(runner, false)) {
@@ -263,10 +322,10 @@ static void serve(vt_coroutine *coroutine)
                 continue;
             }
             runner->job = *vt_microtasks_take(&driver->microtasks);
-            vt_coroutine_reset_error_reporting();
+            reporting_level = vt_task_begin();
             runner->job.type->run(&runner->job);
         } else if ((watcher = vt_watchers_take_due(driver))) {
-            vt_coroutine_reset_error_reporting();
+            reporting_level = vt_task_begin();
             vt_watcher_fire(driver, watcher, &runner->job);
         } else if (advance(runner)) {
             continue;
@@ -274,9 +333,13 @@ static void serve(vt_coroutine *coroutine)
             return;
         }
 
+        if (UNEXPECTED(EG(error_reporting) != reporting_level)) {
+            vt_task_forget_level(reporting_level);
+        }
         finish_job(runner);
         if (UNEXPECTED(EG(exception) || (coroutine->fiber.flags & ZEND_FIBER_FLAG_DESTROYED)) ||
-            (runner->has_waited && !may_go_on(runner)) || (driver->interrupt && !rest(runner, true))) {
+            (runner->has_waited && !may_go_on(runner)) ||
+            (driver->interrupt && !(unwind(runner) && rest(runner, true)))) {
             return;
         }
     }
@@ -285,7 +348,11 @@ static void serve(vt_coroutine *coroutine)
 bool vt_prepare_to_park(void)
 {
     vt_runner *runner = vt_runner_in_charge();
-    return !runner || has_usable_idle(runner->driver) || replenish_idle(runner->driver);
+    if (!runner) {
+        return true;
+    }
+    vt_held_release_quietly(&runner->driver->held);
+    return has_usable_idle(runner->driver) || replenish_idle(runner->driver);
 }
 
 void vt_park(zend_fiber *fiber, zval *result)
@@ -296,8 +363,8 @@ void vt_park(zend_fiber *fiber, zval *result)
     }
     if (EXPECTED(runner && runner->driver->in_charge == runner)) {
         GC_DELREF(&fiber->std); /* The host's. */
-        /* Its own resumption cannot be next: a runner counts as suspended only once it has switched. */
-        step_down(runner, runner->driver->interrupt, result);
+        vt_held_leave(&runner->driver->held);
+        step_down(runner, runner->driver->interrupt && !vt_held_expired(&runner->driver->held), result);
         return;
     }
     zend_fiber_transfer transfer = vt_transfer(NULL, false);
@@ -315,7 +382,7 @@ static void host(vt_driver *driver)
         vt_activity.busy_since = vt_now();
     }
     do {
-        if (!next_to_resume(driver) && !has_usable_idle(driver) && !replenish_idle(driver)) {
+        if (!has_usable_idle(driver) && !replenish_idle(driver)) {
             break;
         }
         zend_fiber_transfer transfer;
@@ -324,9 +391,16 @@ static void host(vt_driver *driver)
         driver->in_charge = NULL;
         vt_transfer_receive(&transfer, NULL);
         if (last) {
+            if (last->coroutine.stack) {
+                vt_held_leave(&driver->held);
+            }
             vt_release_object(&fiber_of(last)->std);
         }
     } while (driver->running && !driver->interrupt && !EG(exception));
+
+    for (driver->held.depth = 0; UNEXPECTED(driver->held.count);) {
+        vt_held_release_last(&driver->held);
+    }
     if (!driver->running) {
         vt_activity_mark(driver, vt_now());
     }

@@ -21,7 +21,7 @@ static ZEND_NAMED_FUNCTION(pcntl_signal_hook)
 static void find_pcntl(void)
 {
     pcntl_dispatch = zend_hash_str_find_ptr(CG(function_table), ZEND_STRL("pcntl_signal_dispatch"));
-    next_pcntl_signal = vt_function_hook("pcntl_signal", pcntl_signal_hook);
+    next_pcntl_signal = vt_function_hook(CG(function_table), "pcntl_signal", pcntl_signal_hook);
 }
 
 /* By the first request, every extension has been loaded. */
@@ -69,6 +69,10 @@ bool vt_signal_prepare(vt_driver *driver, zend_long signal)
         return true;
     }
     driver->inbox = vt_inbox_open(vt_signal_install);
+    if (!driver->inbox && errno == ENOSPC) {
+        gc_collect_cycles(); /* Abandoned drivers may still hold theirs. */
+        driver->inbox = driver->inbox ? driver->inbox : vt_inbox_open(vt_signal_install);
+    }
     int error = driver->inbox ? vt_reactor_wake_on(&driver->reactor, vt_inbox_fd(driver->inbox)) : errno;
     if (error) {
         vt_signals_free(driver);

@@ -8,7 +8,6 @@ namespace Voltaic;
  * The default driver: the event loop in C.
  *
  * @strict-properties
- * @not-serializable
  */
 final class NativeDriver implements \Revolt\EventLoop\Driver
 {
@@ -105,6 +104,14 @@ final class NativeDriver implements \Revolt\EventLoop\Driver
     }
 
     public function __debugInfo(): array
+    {
+    }
+
+    public function __serialize(): never
+    {
+    }
+
+    public function __unserialize(array $data): never
     {
     }
 }

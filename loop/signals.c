@@ -1,29 +1,31 @@
 #include "loop/signals.h"
 
+#include "loop/memory.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdint.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#define MAX_INBOXES 64
 #define CAPACITY 1024 /* Later signals are dropped while so many wait, as the kernel merges pending ones. */
 
-/* Never freed, nor its descriptor closed: a handler on another thread may be using both. */
+/* Reused but never freed, nor its descriptor closed: a handler on another thread may be using both. */
 struct vt_inbox {
-    bool in_use, has_fd;
-    int fd;
+    vt_inbox *next;
+    bool in_use;
+    atomic_int fd;
     vt_signal_installer install;
     void (*notify)(void *argument);
     void *argument;
+    atomic_bool wanted[NSIG];
     atomic_uint written, taken;
     atomic_uchar signals[CAPACITY]; /* 0 until the handler that claimed the slot has filled it. */
 };
 
-static vt_inbox inboxes[MAX_INBOXES];
-static _Atomic uint64_t listeners[NSIG]; /* One bit for each inbox. */
+static vt_inbox *_Atomic inboxes;
+static unsigned listeners[NSIG];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void deliver(vt_inbox *inbox, int signal)
@@ -35,7 +37,9 @@ static void deliver(vt_inbox *inbox, int signal)
         }
     } while (!atomic_compare_exchange_weak(&inbox->written, &slot, slot + 1));
     atomic_store(&inbox->signals[slot % CAPACITY], (unsigned char)signal);
-    eventfd_write(inbox->fd, 1);
+    if (inbox->fd >= 0) {
+        eventfd_write(inbox->fd, 1);
+    }
     if (inbox->notify) {
         inbox->notify(inbox->argument);
     }
@@ -44,8 +48,10 @@ static void deliver(vt_inbox *inbox, int signal)
 static void dispatch(int signal)
 {
     int saved_errno = errno;
-    for (uint64_t rest = atomic_load(&listeners[signal]); rest; rest &= rest - 1) {
-        deliver(&inboxes[__builtin_ctzll(rest)], signal);
+    for (vt_inbox *inbox = inboxes; inbox; inbox = inbox->next) {
+        if (inbox->wanted[signal]) {
+            deliver(inbox, signal);
+        }
     }
     errno = saved_errno;
 }
@@ -59,8 +65,8 @@ static int open_eventfd(void)
 static void after_fork(void)
 {
     pthread_mutex_init(&lock, NULL);
-    for (vt_inbox *inbox = inboxes; inbox < inboxes + MAX_INBOXES && inbox->has_fd; inbox++) {
-        int own = open_eventfd();
+    for (vt_inbox *inbox = inboxes; inbox; inbox = inbox->next) {
+        int own = inbox->fd >= 0 ? open_eventfd() : -1;
         if (own >= 0) {
             dup3(own, inbox->fd, O_CLOEXEC);
             close(own);
@@ -71,21 +77,16 @@ static void after_fork(void)
 static vt_inbox *claim(void)
 {
     vt_inbox *inbox = inboxes;
-    while (inbox->in_use) {
-        if (++inbox == inboxes + MAX_INBOXES) {
-            errno = ENOSPC;
-            return NULL;
-        }
+    while (inbox && inbox->in_use) {
+        inbox = inbox->next;
     }
-    if (!inbox->has_fd) {
-        inbox->fd = open_eventfd();
-        if (inbox->fd < 0) {
-            return NULL;
-        }
-        inbox->has_fd = true;
-        if (inbox == inboxes) {
+    if (!inbox) {
+        if (!inboxes) {
             pthread_atfork(NULL, NULL, after_fork);
         }
+        inbox = vt_reallocate(NULL, 1, sizeof(vt_inbox));
+        *inbox = (vt_inbox){.next = inboxes, .fd = -1};
+        inboxes = inbox;
     }
     inbox->in_use = true;
     return inbox;
@@ -96,11 +97,9 @@ vt_inbox *vt_inbox_open(vt_signal_installer install)
     pthread_mutex_lock(&lock);
     vt_inbox *inbox = claim();
     pthread_mutex_unlock(&lock);
-    if (inbox) {
-        inbox->install = install;
-        inbox->notify = NULL;
-        while (vt_inbox_take(inbox)) {
-        }
+    inbox->install = install;
+    inbox->notify = NULL;
+    while (vt_inbox_take(inbox)) {
     }
     return inbox;
 }
@@ -115,8 +114,11 @@ void vt_inbox_close(vt_inbox *inbox)
     pthread_mutex_unlock(&lock);
 }
 
-int vt_inbox_fd(const vt_inbox *inbox)
+int vt_inbox_fd(vt_inbox *inbox)
 {
+    if (inbox->fd < 0) {
+        inbox->fd = open_eventfd();
+    }
     return inbox->fd;
 }
 
@@ -128,12 +130,14 @@ void vt_inbox_notify(vt_inbox *inbox, void (*notify)(void *), void *argument)
 
 void vt_inbox_want(vt_inbox *inbox, int signal, bool wanted)
 {
-    uint64_t bit = UINT64_C(1) << (inbox - inboxes);
+    if (atomic_exchange(&inbox->wanted[signal], wanted) == wanted) {
+        return;
+    }
     pthread_mutex_lock(&lock);
     if (wanted) {
-        atomic_fetch_or(&listeners[signal], bit);
+        listeners[signal]++;
         inbox->install(signal, dispatch);
-    } else if (atomic_fetch_and(&listeners[signal], ~bit) == bit) {
+    } else if (--listeners[signal] == 0) {
         inbox->install(signal, SIG_DFL);
     }
     pthread_mutex_unlock(&lock);

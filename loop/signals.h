@@ -10,12 +10,11 @@ typedef struct vt_inbox vt_inbox;
 /* Installs a handler, or SIG_DFL. PHP keeps its own table of them, so sigaction() is not ours to call. */
 typedef void (*vt_signal_installer)(int signal, void (*handler)(int));
 
-/* Returns NULL, with errno set, if there are no more inboxes or descriptors. */
 vt_inbox *vt_inbox_open(vt_signal_installer install);
 void vt_inbox_close(vt_inbox *inbox);
 
-/* An eventfd that is written to after each delivery. */
-int vt_inbox_fd(const vt_inbox *inbox);
+/* An eventfd that is written to after each later delivery, or -1 with errno set. The first call opens it. */
+int vt_inbox_fd(vt_inbox *inbox);
 
 /* Until the inbox is closed, the signal handler, on whichever thread it runs, calls NOTIFY after each delivery. */
 void vt_inbox_notify(vt_inbox *inbox, void (*notify)(void *), void *argument);

@@ -43,13 +43,16 @@ static void free_entries(vt_list *list)
     }
 }
 
-static void release_contents(vt_completions *self)
+static void release_contents(vt_completions *self, bool with_entries)
 {
     vt_clear_value(&self->key);
     vt_clear_value(&self->current);
     vt_clear_value(&self->futures);
     vt_clear_object(&self->cancellation);
-    free_entries(&self->ready);
+    if (with_entries) {
+        free_entries(&self->ready);
+        free_entries(&self->pending);
+    }
     vt_clear_object((zend_object **)&self->end);
     vt_clear_value(&self->values);
     vt_clear_value(&self->errors);
@@ -60,9 +63,8 @@ static void free_completions(zend_object *object)
     vt_completions *self = (vt_completions *)object;
     zend_object_std_dtor(object);
     vt_subscription_abandon(&self->subscription);
-    free_entries(&self->pending);
     vt_subscribers_drop(&self->consumer);
-    release_contents(self);
+    release_contents(self, true);
 }
 
 static void report_entries(vt_list *list, zend_get_gc_buffer *buffer)
@@ -105,10 +107,6 @@ static void on_completion(vt_job *job)
 {
     vt_completions *self = (vt_completions *)job->subject;
     entry *item = Z_PTR(job->value);
-    if (self->closed) {
-        free_entry(item);
-        return;
-    }
     vt_list_remove(&item->node);
     vt_list_append(&self->ready, &item->node);
     vt_waiter *consumer = vt_first_waiter(&self->consumer);
@@ -307,18 +305,10 @@ void vt_completions_close(vt_completions *self)
 {
     self->closed = true;
     vt_cancellation_unsubscribe(&self->subscription);
-
-    /* An entry whose job is queued already stays until that has run. */
-    for (vt_list *node = self->pending.next, *next; node != &self->pending; node = next) {
-        next = node->next;
-        entry *item = VT_CONTAINER(node, entry, node);
-        if (vt_list_linked(&item->subscriber.node)) {
-            vt_unsubscribe(&item->subscriber);
-            vt_list_remove(node);
-            vt_list_append(&self->ready, node);
-        }
+    VT_LIST_FOREACH (node, &self->pending) {
+        vt_unsubscribe(&VT_CONTAINER(node, entry, node)->subscriber);
     }
-    release_contents(self);
+    release_contents(self, GC_REFCOUNT(&self->std) == 1); /* Otherwise a job that is queued may need its entry. */
 }
 
 void vt_completions_startup(void)

@@ -336,7 +336,8 @@ ZEND_METHOD(Amp_Future, error)
 
 ZEND_METHOD(Amp_Future, __construct)
 {
-    zend_type_error("Cannot directly construct Amp\\Future; use Amp\\async() or Amp\\DeferredFuture");
+    zend_argument_type_error(
+        1, "must be of type Amp\\Internal\\FutureState, which is internal; use Amp\\async() or Amp\\DeferredFuture");
 }
 
 ZEND_METHOD(Amp_Future, isComplete)

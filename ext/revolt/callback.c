@@ -73,7 +73,6 @@ ZEND_METHOD(Voltaic_Internal_Callback, run)
     if (self->use == ONCE) {
         self->use = SPENT;
         self->job.type->run(&self->job);
-        vt_job_release(&self->job);
     } else if (self->use == REPEATABLE) {
         vt_job job = {.type = self->job.type, .subject = vt_retain(self->job.subject)};
         if (count) {

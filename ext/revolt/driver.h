@@ -29,7 +29,7 @@ typedef struct vt_driver {
     vt_held_values held;
     vt_interrupt_kind interrupt;
     zval interrupt_value;
-    vt_job interrupt_cause; /* For an uncaught exception: that exception, and the closure that threw it. */
+    vt_job interrupt_cause; /* For an uncaught exception: that exception, and what the job that threw it held. */
     bool hosted;            /* {main} is inside vt_driver_host(). */
     bool running;           /* Also while {main} has interrupted it. */
     bool stopped;
@@ -39,7 +39,7 @@ typedef struct vt_driver {
     vt_id_table watchers;
     size_t keeping_alive;       /* Watchers that are both enabled and referenced. */
     vt_list deferred, enabling; /* Watchers that the next tick activates. */
-    uint64_t *due;              /* The numbers of those that this tick runs. */
+    struct vt_watcher **due;    /* Those that this tick runs. */
     uint32_t due_taken, due_count, due_capacity;
 
     /* streams.c */

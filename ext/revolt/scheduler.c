@@ -85,10 +85,15 @@ static void interrupt_uncaught(vt_driver *driver, zend_object *error, zend_objec
 {
     vt_job overridden = driver->interrupt_cause;
     driver->interrupt_cause = (vt_job){.subject = exception};
-    if (job->subject && job->subject->ce == zend_ce_closure) {
+    zval value;
+    if (job->subject) {
         ZVAL_OBJ_COPY(&driver->interrupt_cause.value, job->subject);
     }
-    zval value;
+    if (job->type == &vt_resume_job) {
+        ZVAL_COPY(&value, &job->value);
+        zend_array *both = zend_new_pair(&driver->interrupt_cause.value, &value);
+        ZVAL_ARR(&driver->interrupt_cause.value, both);
+    }
     ZVAL_OBJ(&value, error);
     vt_driver_interrupt(driver, VT_INTERRUPT_UNCAUGHT, &value);
     vt_job_release(&overridden);
@@ -284,7 +289,7 @@ static zend_always_inline bool unwind(vt_runner *runner)
 static zend_always_inline bool advance(vt_runner *runner)
 {
     vt_driver *driver = runner->driver;
-    if (!unwind(runner)) {
+    if (EG(exception) || !unwind(runner)) {
         return false;
     }
     if (vt_microtasks_count(&driver->microtasks)) {
@@ -391,7 +396,7 @@ static void host(vt_driver *driver)
         driver->in_charge = NULL;
         vt_transfer_receive(&transfer, NULL);
         if (last) {
-            if (last->coroutine.stack) {
+            if (last->coroutine.stack || last->coroutine.body != serve) {
                 vt_held_leave(&driver->held);
             }
             vt_release_object(&fiber_of(last)->std);

@@ -65,20 +65,23 @@ bool vt_signal_prepare(vt_driver *driver, zend_long signal)
     if (signal == SIGKILL || signal == SIGSTOP || sigaction((int)signal, NULL, NULL) != 0) {
         return refuse(signal, "it cannot be caught");
     }
-    if (driver->inbox) {
-        return true;
-    }
-    driver->inbox = vt_inbox_open(vt_signal_install);
-    if (!driver->inbox && errno == ENOSPC) {
-        gc_collect_cycles(); /* Abandoned drivers may still hold theirs. */
-        driver->inbox = driver->inbox ? driver->inbox : vt_inbox_open(vt_signal_install);
-    }
-    int error = driver->inbox ? vt_reactor_wake_on(&driver->reactor, vt_inbox_fd(driver->inbox)) : errno;
-    if (error) {
-        vt_signals_free(driver);
-        return refuse(signal, error == ENOSPC ? "too many drivers are watching signals" : strerror(error));
+    if (!driver->inbox) {
+        driver->inbox = vt_inbox_open(vt_signal_install);
     }
     return true;
+}
+
+bool vt_signals_allow_sleep(vt_driver *driver)
+{
+    if (driver->reactor.waker || vt_list_empty(&driver->signal_watchers)) {
+        return true;
+    }
+    int fd = vt_inbox_fd(driver->inbox);
+    int error = fd < 0 ? errno : vt_reactor_wake_on(&driver->reactor, fd);
+    if (error) {
+        refuse(VT_CONTAINER(driver->signal_watchers.next, vt_watcher, node)->signal, strerror(error));
+    }
+    return false;
 }
 
 static bool is_watched(const vt_driver *driver, int signal)
@@ -114,8 +117,8 @@ void vt_signals_collect(vt_driver *driver)
     }
     for (int signal; driver->inbox && (signal = vt_inbox_take(driver->inbox));) {
         VT_LIST_FOREACH (node, &driver->signal_watchers) {
-            const vt_watcher *watcher = VT_CONTAINER(node, vt_watcher, node);
-            if (watcher->signal == signal) {
+            vt_watcher *watcher = VT_CONTAINER(node, vt_watcher, node);
+            if (watcher->signal == signal && watcher->times_due < UINT16_MAX) {
                 vt_watcher_mark_due(driver, watcher);
             }
         }

@@ -91,7 +91,7 @@ void vt_tick(vt_driver *driver)
         return;
     }
 
-    bool is_idle = !is_ready && !has_work(driver);
+    bool is_idle = !is_ready && !has_work(driver) && vt_signals_allow_sleep(driver);
     uint64_t now = 0, deadline = 0;
     if (++vt_activity.ticks % TICKS_PER_READING == 0 || is_idle || driver->reactor.watching ||
         vt_timers_first(&driver->timers)) {

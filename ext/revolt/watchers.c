@@ -28,7 +28,8 @@ static zend_always_inline vt_watcher *add(vt_driver *driver, vt_watcher_kind kin
     watcher->type = type;
     watcher->kind = kind;
     watcher->referenced = true;
-    watcher->active = watcher->scheduled = false;
+    watcher->active = watcher->scheduled = watcher->cancelled = false;
+    watcher->times_due = 0;
     enable(driver, watcher);
     return watcher;
 }
@@ -147,17 +148,21 @@ void vt_watcher_cancel(vt_driver *driver, vt_watcher *watcher)
 {
     withdraw(driver, watcher);
     vt_ids_remove(&driver->watchers, &watcher->entry);
-    destroy(watcher);
+    watcher->cancelled = true;
+    if (!watcher->times_due) {
+        destroy(watcher);
+    }
 }
 
-void vt_watcher_mark_due(vt_driver *driver, const vt_watcher *watcher)
+void vt_watcher_mark_due(vt_driver *driver, vt_watcher *watcher)
 {
     if (UNEXPECTED(driver->due_count == driver->due_capacity)) {
         uint32_t capacity = MAX(32, 2 * driver->due_capacity);
         driver->due = safe_erealloc(driver->due, capacity, sizeof(*driver->due), 0);
         driver->due_capacity = capacity;
     }
-    driver->due[driver->due_count++] = watcher->entry.number;
+    driver->due[driver->due_count++] = watcher;
+    watcher->times_due++;
 }
 
 void vt_watchers_activate(vt_driver *driver)
@@ -184,9 +189,16 @@ void vt_watchers_activate(vt_driver *driver)
 vt_watcher *vt_watchers_take_due(vt_driver *driver)
 {
     while (driver->due_taken < driver->due_count) {
-        vt_watcher *watcher = vt_watcher_find(driver, driver->due[driver->due_taken++]);
-        if (watcher && watcher->active) {
+        vt_watcher *watcher = driver->due[driver->due_taken++];
+        watcher->times_due--;
+        if (EXPECTED(watcher->active)) {
             return watcher;
+        }
+        if (watcher->cancelled && !watcher->times_due) {
+            destroy(watcher);
+            if (EG(exception)) {
+                return NULL;
+            }
         }
     }
     driver->due_taken = driver->due_count = 0;
@@ -265,6 +277,9 @@ const char *vt_watcher_kind_name(vt_watcher_kind kind)
 
 void vt_watchers_free(vt_driver *driver)
 {
+    while (driver->due_taken < driver->due_count) {
+        vt_watchers_take_due(driver);
+    }
     vt_id_entry *chain = vt_ids_drain(&driver->watchers);
     for (vt_id_entry *entry = chain; entry; entry = entry->next) {
         withdraw(driver, (vt_watcher *)entry);

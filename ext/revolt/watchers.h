@@ -22,8 +22,10 @@ typedef struct vt_watcher {
     const vt_job_type *type; /* NULL if the subject is a user's closure. */
     vt_watcher_kind kind : 8;
     bool enabled, referenced;
-    bool active;    /* A tick has seen it since it was enabled. */
-    bool scheduled; /* Its timer is in the queue. */
+    bool active;        /* A tick has seen it since it was enabled. */
+    bool scheduled;     /* Its timer is in the queue. */
+    bool cancelled;     /* Only the list of due watchers still knows it. */
+    uint16_t times_due; /* A signal may have come several times. */
     union {
         struct {
             vt_timer timer;
@@ -74,9 +76,10 @@ void vt_watcher_cancel(vt_driver *driver, vt_watcher *watcher);
 /* The first step of a tick. */
 void vt_watchers_activate(vt_driver *driver);
 
-void vt_watcher_mark_due(vt_driver *driver, const vt_watcher *watcher);
+void vt_watcher_mark_due(vt_driver *driver, vt_watcher *watcher);
 
-/* The next watcher that is due and has not been disabled since, or NULL. */
+/* The next watcher that is due and has not been disabled since, or NULL. May run destructors, and leave an exception.
+ */
 vt_watcher *vt_watchers_take_due(vt_driver *driver);
 
 /* Fills the empty JOB with the watcher's callback and runs it. The caller releases the job. */
@@ -105,6 +108,9 @@ void vt_streams_free(vt_driver *driver);
 void vt_signal_install(int signal, void (*handler)(int));
 /* Returns false after an exception. */
 bool vt_signal_prepare(vt_driver *driver, zend_long signal);
+/* False for the one tick in which it arranges for signals to end a sleep, since one may have come meanwhile. May leave
+ * an exception. */
+bool vt_signals_allow_sleep(vt_driver *driver);
 void vt_signal_activate(vt_driver *driver, vt_watcher *watcher);
 void vt_signal_deactivate(vt_driver *driver, vt_watcher *watcher);
 /* Runs pcntl's handlers, and marks due the watchers of signals that have arrived. May leave an exception. */

@@ -29,7 +29,6 @@ final class World
     public array $deferreds = [];
     public array $sources = [];
     public array $tokens = [];
-    public array $subscriptions = [];
     public array $suspensions = [];
     public array $intervals = [];
     public readonly FiberLocal $local;
@@ -37,6 +36,7 @@ final class World
 
     private string $trace = '';
     private int $stepsLeft = 300; // An error handler that causes errors would go on for ever.
+    private array $subscriptions = [];
     private int $serial = 0;
     private array $busyFibers = [];
     private bool $mayRaiseSignal = false;
@@ -58,6 +58,7 @@ final class World
         (static fn (World $w) => eval($program))($world);
         $world->drain();
         $world->futures = $world->deferreds = $world->sources = $world->tokens = $world->intervals = [];
+        $world->subscriptions = [];
         $world->drain();
         $world->note('left: ' . Description::of(EventLoop::getIdentifiers()));
         $world->stepsLeft = 0;
@@ -77,6 +78,20 @@ final class World
             $this->note("step $number threw " . Description::of($error));
         }
         unset($this->busyFibers[$key]);
+    }
+
+    public function subscribe(int $slot, Cancellation $token, \Closure $callback): string
+    {
+        $id = $token->subscribe($callback);
+        $this->subscriptions[$slot] = [$token, $id];
+        return $id;
+    }
+
+    /** Only with an id that this token gave out: a guessed one would hit one of the originals' own subscriptions. */
+    public function unsubscribe(int $slot): void
+    {
+        [$token, $id] = $this->subscriptions[$slot] ?? [$this->token($slot), 'unknown'];
+        $token->unsubscribe($id);
     }
 
     public function enter(int $closure, mixed $argument): void

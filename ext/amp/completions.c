@@ -43,19 +43,20 @@ static void free_entries(vt_list *list)
     }
 }
 
+/* In the originals' order. */
 static void release_contents(vt_completions *self, bool with_entries)
 {
-    vt_clear_value(&self->key);
-    vt_clear_value(&self->current);
-    vt_clear_value(&self->futures);
-    vt_clear_object(&self->cancellation);
     if (with_entries) {
         free_entries(&self->ready);
         free_entries(&self->pending);
     }
     vt_clear_object((zend_object **)&self->end);
+    vt_clear_value(&self->futures);
+    vt_clear_object(&self->cancellation);
     vt_clear_value(&self->values);
     vt_clear_value(&self->errors);
+    vt_clear_value(&self->key);
+    vt_clear_value(&self->current);
 }
 
 static void free_completions(zend_object *object)

@@ -47,8 +47,6 @@ void vt_dump_signal_configure(int signal)
     if (own.inbox) {
         vt_inbox_notify(own.inbox, on_signal, &own);
         vt_inbox_want(own.inbox, signal, true);
-    } else if (signal) {
-        php_log_err("Voltaic: cannot listen for voltaic.dump_signal: out of descriptors, or too many threads");
     }
 }
 

@@ -1,6 +1,8 @@
 #include "ext/ipc/arena.h"
 
 #include <errno.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -35,6 +37,13 @@ static size_t limit_of(int resource)
     return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : SIZE_MAX;
 }
 
+/* Valgrind's search for leaks reads every page of the arena, which makes each of them real. */
+static size_t largest_size(void)
+{
+    const char *preloaded = getenv("LD_PRELOAD");
+    return preloaded && strstr(preloaded, "vgpreload") ? 8 * SMALLEST_ARENA : VT_ARENA_MAX_SIZE;
+}
+
 bool vt_arena_create(void)
 {
     int descriptor = memfd_create("voltaic", MFD_CLOEXEC);
@@ -46,7 +55,7 @@ bool vt_arena_create(void)
     /* Only the pages in use cost memory, but the whole counts against these two limits. */
     size_t file_limit = limit_of(RLIMIT_FSIZE), address_limit = limit_of(RLIMIT_AS) / 4;
     errno = ENOMEM;
-    for (size_t size = VT_ARENA_MAX_SIZE; size >= SMALLEST_ARENA; size /= 2) {
+    for (size_t size = largest_size(); size >= SMALLEST_ARENA; size /= 2) {
         if (size <= file_limit && size <= address_limit && ftruncate(descriptor, (off_t)size) == 0 &&
             map(descriptor, size)) {
             ((arena_header *)vt_arena.base)->carved = VT_ARENA_CHUNK;

@@ -6,6 +6,9 @@ namespace Voltaic\Tests\Shared;
 
 use Voltaic\Tests\Support\Environment;
 use Voltaic\Tests\Support\Fpm;
+use Voltaic\Tests\Support\Php;
+use Voltaic\Tests\Support\Process;
+use Voltaic\Tests\Support\TemporaryDirectory;
 
 /** Settings, forks, requests and memory. */
 final class ProcessTest extends SharedTestCase
@@ -107,6 +110,16 @@ final class ProcessTest extends SharedTestCase
         $fpm->stop();
         self::assertStringContainsString('Allowed memory size', $fatal);
         self::assertSame('1 Uninitialized 2 item 5', $next);
+    }
+
+    public function testValgrindGetsAnArenaThatItCanRead(): void
+    {
+        Environment::isInstrumented() && self::markTestSkipped('One memory checker is enough');
+        $size = 'new Counter(); echo max(array_map(fn ($fd) => @filesize($fd), glob("/proc/self/fd/*"))) >> 20;';
+        $script = new TemporaryDirectory();
+        $path = $script->write('size.php', Php::source(self::source($size)));
+        $valgrind = new Process(['valgrind', '-q', '--tool=none', PHP_BINARY, $path], ['LD_PRELOAD' => null]);
+        self::assertSame('128', $valgrind->wait()->stdout);
     }
 
     public function testMemoryStaysFlat(): void

@@ -132,7 +132,7 @@ final class InstallTest extends TestCase
         self::shell('
             cp -r app second-app && tar -xf release/voltaic-*.tar.gz && cd second-app
             composer config repositories.voltaic path ../voltaic-*
-            composer require -W voltaic/voltaic:@dev
+            composer require voltaic/voltaic:@dev
             test ! -e vendor/amphp/amp
         ', $build);
         self::assertServes(self::NATIVE, 'second-app', $build);
@@ -147,7 +147,7 @@ final class InstallTest extends TestCase
         self::shell('
             cd app
             composer config repositories.voltaic vcs "file://$WORK/origin"
-            composer require -W voltaic/voltaic
+            composer require voltaic/voltaic
             test ! -e vendor/amphp/amp -a ! -e vendor/revolt/event-loop
             composer validate -d vendor/voltaic/voltaic --no-check-all
             composer dump-autoload --optimize --strict-psr
@@ -184,7 +184,7 @@ final class InstallTest extends TestCase
     /** @depends testPackageInstallsFromGit */
     public function testRemovingThePackageRestoresTheOriginals(): void
     {
-        self::shell('composer remove -W -d app voltaic/voltaic');
+        self::shell('composer remove -d app voltaic/voltaic');
         self::assertServes(self::ORIGINAL, 'app', null);
     }
 }

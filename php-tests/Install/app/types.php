@@ -24,7 +24,7 @@ function inferred(Suspension $suspension, Amp\DeferredFuture $deferred, int $num
     assertType('int', Future::complete($number)->finally(fn () => null)->await());
     assertType('array<int, DateTime>', Future\await([$number => $future]));
     assertType('DateTime', Future\awaitAny([$future]));
-    assertType('DateTimeZone|false', async(fn (DateTime $time) => $time->getTimezone(), new DateTime())->await());
+    assertType('int', async(fn (DateTime $time) => $time->getTimestamp(), new DateTime())->await());
     assertType('bool', $deferred->getFuture()->await());
     assertType('float', $suspension->suspend());
     assertType('DateTime', (new FiberLocal(fn () => new DateTime()))->get());

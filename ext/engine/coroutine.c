@@ -24,6 +24,9 @@ extern arrival jump_fcontext(void *handle, zend_fiber_transfer *transfer);
 #define SMALL_FIRST_PAGE 2560
 #define LATER_PAGES 8192
 
+/* Valgrind's unwinder reads a little past the first frame, and cannot see that the next stack's guard lies there. */
+#define HEADROOM 128
+
 zend_class_entry *vt_fiber_error_class;
 
 /* The bottom frame. It makes the closures that we call check their arguments strictly. */
@@ -195,7 +198,7 @@ void *vt_coroutine_new(size_t size, const zend_object_handlers *handlers, void (
 
     fiber->context.kind = zend_ce_fiber;
     fiber->context.stack = (zend_fiber_stack *)stack;
-    fiber->context.handle = make_fcontext(stack->bottom + stack->size, stack->size, enter);
+    fiber->context.handle = make_fcontext(stack->bottom + stack->size - HEADROOM, stack->size - HEADROOM, enter);
     fiber->previous = &fiber->context;
     zend_observer_fiber_init_notify(&fiber->context);
     return coroutine;

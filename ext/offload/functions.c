@@ -7,6 +7,7 @@
 #include "ext/offload/exceptions.h"
 #include "ext/offload/promise.h"
 #include "ext/offload/workers.h"
+#include "loop/clock.h"
 
 #include "ext/offload/functions_arginfo.h"
 
@@ -112,6 +113,11 @@ ZEND_FUNCTION(oxphp_async_await_any)
 
 static void sleep_for(double seconds)
 {
+    if (seconds > 0 && zend_fiber_switch_blocked()) {
+        uint64_t duration = vt_duration(seconds);
+        nanosleep(&(struct timespec){(time_t)(duration / VT_SECOND), (long)(duration % VT_SECOND)}, NULL);
+        return;
+    }
     vt_waiter *waiter = seconds > 0 ? vt_wait_begin("timer", NULL) : NULL;
     if (waiter) {
         vt_wait_limit(waiter, seconds);

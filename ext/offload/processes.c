@@ -53,6 +53,7 @@ typedef struct launch {
     const char *binary;
     int descriptors[MAX_FDS]; /* What each of the supervisor's is to be; -1 for /dev/null. */
     int count;
+    int error;
 } launch;
 
 /* The same binary has the same opcodes and extensions. A web server that embeds PHP cannot serve as one. */
@@ -77,12 +78,13 @@ static bool arrange_descriptors(launch *launch)
     return true;
 }
 
-/* Runs in a process that borrows the application's memory, and exits with an error number or 0. */
+/* Runs in a process that borrows the application's memory. */
 static int spawn_orphan(void *argument)
 {
     launch *launch = argument;
     if (!arrange_descriptors(launch)) {
-        return errno;
+        launch->error = errno;
+        return 0;
     }
     sigset_t all, none;
     sigfillset(&all);
@@ -95,24 +97,20 @@ static int spawn_orphan(void *argument)
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSID);
     /* -i is the one option with which php, php-cgi and php-fpm all start a request and run no script. */
     const char *arguments[] = {launch->binary, "-n", "-c", "/proc/self/fd/3", "-i", NULL};
-    return posix_spawn(NULL, launch->binary, NULL, &attributes, (char **)arguments, environ);
+    launch->error = posix_spawn(NULL, launch->binary, NULL, &attributes, (char **)arguments, environ);
+    return 0;
 }
 
 /* Returns an error number or 0. With no exit signal, the go-between is invisible to the application's handlers. */
 static int launch_supervisor(launch *launch)
 {
-    enum {
-        STACK_SIZE = 64 << 10
-    };
-    char *stack = emalloc(STACK_SIZE);
+    static _Alignas(16) char stack[64 << 10];
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    int status = 0;
-    pid_t child = clone(spawn_orphan, stack + STACK_SIZE, CLONE_VM | CLONE_VFORK, launch);
-    int error = child < 0 || waitpid(child, &status, __WALL) < 0 ? errno : WEXITSTATUS(status);
+    pid_t child = clone(spawn_orphan, stack + sizeof(stack), CLONE_VM | CLONE_VFORK, launch);
+    int error = child < 0 || waitpid(child, NULL, __WALL) < 0 ? errno : launch->error;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    efree(stack);
     return error;
 }
 

@@ -195,7 +195,7 @@ final class AwaitTest extends OffloadTestCase
         $php = $this->script(<<<'PHP'
             new class {
                 public function __destruct() {
-                    show(fn () => run(fn () => 'in a destructor'));
+                    show(fn () => oxphp_usleep(1) ?? run(fn () => 'in a destructor'));
                     show(fn () => oxphp_async_await(oxphp_async(fn () => oxphp_sleep(60)), 0.005));
                 }
             };

@@ -23,6 +23,14 @@ ZEND_TSRMLS_CACHE_EXTERN()
 #define zend_object_is_lazy(object) false
 #endif
 
+/* The start of the engine's zend_closure, the same in every version that we support. */
+typedef struct vt_closure_layout {
+    zend_object std;
+    zend_function function;
+    zval bound_object;
+    zend_class_entry *called_scope;
+} vt_closure_layout;
+
 /* Later, the compiler replaces the type `self` with the class's name. */
 #define VT_REFLECTS_SELF (PHP_VERSION_ID < 80500)
 

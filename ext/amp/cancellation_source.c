@@ -48,7 +48,7 @@ static void free_listeners(vt_source *source)
 static void free_source(zend_object *object)
 {
     vt_source *source = (vt_source *)object;
-    zend_object_std_dtor(object);
+    vt_object_free(object);
     for (uint32_t i = 0; i < source->trigger_count; i++) {
         if (source->kind == VT_SOURCE_COMPOSITE) {
             vt_subscription_abandon(&source->triggers[i].subscription);

@@ -28,7 +28,7 @@ static void destroy(zend_object *object)
 
 static void free_handle(zend_object *object)
 {
-    zend_object_std_dtor(object);
+    vt_object_free(object);
     vt_clear_object((zend_object **)&((vt_source_handle *)object)->source);
 }
 

@@ -62,7 +62,7 @@ static void release_contents(vt_completions *self, bool with_entries)
 static void free_completions(zend_object *object)
 {
     vt_completions *self = (vt_completions *)object;
-    zend_object_std_dtor(object);
+    vt_object_free(object);
     vt_subscription_abandon(&self->subscription);
     vt_subscribers_drop(&self->consumer);
     release_contents(self, true);

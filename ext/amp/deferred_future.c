@@ -20,7 +20,7 @@ static zend_object *create(zend_class_entry *class)
 
 static void free_deferred(zend_object *object)
 {
-    zend_object_std_dtor(object);
+    vt_object_free(object);
     vt_clear_value(&((deferred_future *)object)->future);
 }
 

@@ -75,7 +75,8 @@ zend_long *vt_signal_list(HashTable *signals, zend_long single, uint32_t *count)
     ZEND_HASH_FOREACH_VAL(signals, signal)
         ZVAL_DEREF(signal);
         if (Z_TYPE_P(signal) != IS_LONG) {
-            zend_argument_type_error(1, "must contain only values of type int, %s given", zend_zval_type_name(signal));
+            zend_argument_type_error(1, "must be of type int or an array of ints, but holds %s",
+                                     zend_zval_type_name(signal));
             efree(list);
             return NULL;
         }

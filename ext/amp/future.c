@@ -82,9 +82,7 @@ static vt_future *as_derived(vt_list *subscriber)
 static void free_future(zend_object *object)
 {
     vt_future *future = (vt_future *)object;
-    if (UNEXPECTED((GC_FLAGS(object) & IS_OBJ_WEAKLY_REFERENCED) || object->properties)) {
-        zend_object_std_dtor(object);
-    }
+    vt_object_free(object);
     vt_list_remove(&future->source.node);
     for (vt_list *node; (node = vt_list_shift(&future->subscribers));) {
         zend_object *callback = as_derived(node) ? take_callback(as_derived(node)) : NULL;

@@ -39,7 +39,7 @@ static void destroy(zend_object *object)
 
 static void free_iterator(zend_object *object)
 {
-    zend_object_std_dtor(object);
+    vt_object_free(object);
     vt_clear_object((zend_object **)&((future_iterator *)object)->completions);
 }
 

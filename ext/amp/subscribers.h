@@ -29,11 +29,26 @@ static inline void vt_unsubscribe(vt_subscriber *subscriber)
     }
 }
 
-/* Empties LIST, queueing each subscriber's job with a copy of OUTCOME and its Z_EXTRA tag. */
-void vt_subscribers_notify(vt_list *list, zval *outcome);
+/* Queues the job of a subscriber that has just left its list, with a copy of OUTCOME and its Z_EXTRA tag. The list's
+ * reference to the owner goes to the job. */
+static zend_always_inline void vt_subscriber_notify(vt_subscriber *subscriber, zval *outcome)
+{
+    zval value;
+    if (subscriber->type->takes_subscriber) {
+        ZVAL_PTR(&value, subscriber);
+    } else {
+        ZVAL_COPY(&value, outcome);
+    }
+    Z_EXTRA(value) = Z_EXTRA_P(outcome);
+    vt_queue(subscriber->type, subscriber->owner, &value);
+}
 
-/* The same for one subscriber that has just left its list, and whose reference to the owner goes to the job. */
-void vt_subscriber_notify(vt_subscriber *subscriber, zval *outcome);
+static zend_always_inline void vt_subscribers_notify(vt_list *list, zval *outcome)
+{
+    for (vt_list *node; (node = vt_list_shift(list));) {
+        vt_subscriber_notify((vt_subscriber *)node, outcome);
+    }
+}
 
 void vt_subscribers_report(vt_list *list, zend_get_gc_buffer *buffer);
 void vt_subscribers_drop(vt_list *list);

@@ -41,7 +41,7 @@ static void free_waiter(zend_object *object)
     for (uint32_t i = 0; i < waiter->loan_count; i++) {
         vt_clear_value(&waiter->loans[i]);
     }
-    zend_object_std_dtor(object);
+    vt_object_free(object);
 }
 
 static HashTable *get_gc(zend_object *object, zval **table, int *count)

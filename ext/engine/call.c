@@ -19,9 +19,10 @@ void vt_arguments_pack_array(zval *packed, zval *arguments, uint32_t count, Hash
 
 static zend_always_inline zend_fcall_info_cache resolve(zend_object *closure)
 {
-    zend_fcall_info_cache target = {0};
-    closure->handlers->get_closure(closure, &target.called_scope, &target.function_handler, &target.object, false);
-    return target;
+    vt_closure_layout *parts = (vt_closure_layout *)closure;
+    return (zend_fcall_info_cache){.function_handler = &parts->function,
+                                   .called_scope = parts->called_scope,
+                                   .object = Z_ISUNDEF(parts->bound_object) ? NULL : Z_OBJ(parts->bound_object)};
 }
 
 /* Whether our own frames serve. zend_call_function() does the same at twice the cost, and keeps the arguments. */
@@ -47,11 +48,33 @@ static zend_always_inline void move_argument(const zend_function *function, uint
     }
 }
 
-static zend_always_inline void execute(zend_object *closure, zend_execute_data *frame, zval *result)
+/* Puts the arguments where they belong at once, and does the rest of zend_init_func_execute_data(). */
+static zend_always_inline void fill_frame(zend_execute_data *frame, zval *arguments, uint32_t count, zval *result)
+{
+    const zend_op_array *code = &frame->func->op_array;
+    uint32_t declared = MIN(count, code->num_args);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t slot = i < declared ? i : code->last_var + code->T + i - declared;
+        move_argument(frame->func, i + 1, ZEND_CALL_VAR_NUM(frame, slot), &arguments[i]);
+    }
+    if (count > declared) {
+        ZEND_ADD_CALL_FLAG(frame, ZEND_CALL_FREE_EXTRA_ARGS);
+    }
+    for (uint32_t slot = declared; slot < (uint32_t)code->last_var; slot++) {
+        ZVAL_UNDEF(ZEND_CALL_VAR_NUM(frame, slot));
+    }
+    frame->opline = code->opcodes + (code->fn_flags & ZEND_ACC_HAS_TYPE_HINTS ? 0 : declared);
+    frame->call = NULL;
+    frame->return_value = result;
+    frame->prev_execute_data = EG(current_execute_data);
+    frame->run_time_cache = RUN_TIME_CACHE(code);
+    EG(current_execute_data) = frame;
+}
+
+static zend_always_inline void execute(zend_object *closure, zend_execute_data *frame)
 {
     uint32_t jit_trace = EG(jit_trace_num);
     GC_ADDREF(closure); /* The frame's. */
-    zend_init_func_execute_data(frame, &frame->func->op_array, result);
     ZEND_OBSERVER_FCALL_BEGIN(frame);
     zend_execute_ex(frame);
     EG(jit_trace_num) = jit_trace;
@@ -81,9 +104,10 @@ static zend_always_inline void finish(zval *result)
     }
 }
 
-static zend_never_inline void call_through_engine(zend_fcall_info_cache target, zval *arguments, uint32_t count,
+static zend_never_inline void call_through_engine(zend_object *closure, zval *arguments, uint32_t count,
                                                   HashTable *more, zval *result)
 {
+    zend_fcall_info_cache target = resolve(closure);
     zend_call_known_function(target.function_handler, target.object, target.called_scope, result, count, arguments,
                              more);
     for (uint32_t i = 0; i < count; i++) {
@@ -91,20 +115,27 @@ static zend_never_inline void call_through_engine(zend_fcall_info_cache target, 
     }
 }
 
-void vt_call(zend_object *closure, zval *arguments, uint32_t count, zval *result)
+static zend_always_inline void call(zend_object *closure, zval *arguments, uint32_t count, zval *result)
 {
     zend_fcall_info_cache target = resolve(closure);
     forget_result(result);
     if (EXPECTED(is_plain(target.function_handler))) {
         zend_execute_data *frame = push_frame(&target, count);
-        for (uint32_t i = 0; i < count; i++) {
-            move_argument(target.function_handler, i + 1, ZEND_CALL_ARG(frame, i + 1), &arguments[i]);
-        }
-        execute(closure, frame, result);
+        fill_frame(frame, arguments, count, result);
+        execute(closure, frame);
     } else {
-        call_through_engine(target, arguments, count, NULL, result);
+        call_through_engine(closure, arguments, count, NULL, result);
     }
     finish(result);
+}
+
+void vt_call(zend_object *closure, zval *arguments, uint32_t count, zval *result)
+{
+    if (EXPECTED(count == 1)) { /* A copy without the loops. */
+        call(closure, arguments, 1, result);
+    } else {
+        call(closure, arguments, count, result);
+    }
 }
 
 /* The position of the parameter with that name, from 1, or 0. */
@@ -168,22 +199,27 @@ static zend_never_inline void call_with_array(zend_object *closure, HashTable *a
     if (slots) {
         frame = push_frame_from_array(&target, arguments, slots);
     } else {
-        call_through_engine(target, NULL, 0, arguments, result);
+        call_through_engine(closure, NULL, 0, arguments, result);
     }
     zend_array_release(arguments);
     if (frame) {
-        execute(closure, frame, result);
+        zend_init_func_execute_data(frame, &frame->func->op_array, result);
+        execute(closure, frame);
     }
     finish(result);
 }
 
 void vt_call_packed(zend_object *closure, zval *packed, zval *result)
 {
+    if (Z_ISUNDEF_P(packed)) {
+        call(closure, NULL, 0, result);
+        return;
+    }
     zval arguments;
     ZVAL_COPY_VALUE(&arguments, packed);
     ZVAL_UNDEF(packed);
     if (EXPECTED(Z_EXTRA_P(packed) == VT_ARGUMENTS_INLINE)) {
-        vt_call(closure, &arguments, !Z_ISUNDEF(arguments), result);
+        vt_call(closure, &arguments, 1, result);
     } else {
         call_with_array(closure, Z_ARR(arguments), result);
     }

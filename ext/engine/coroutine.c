@@ -3,21 +3,6 @@
 #include "ext/engine/call.h"
 #include "ext/engine/engine.h"
 
-#include <zend_observer.h>
-
-#ifdef ZEND_FIBER_UCONTEXT
-#error "Voltaic needs a PHP whose fibers use assembly; this one was built with --disable-fiber-asm"
-#endif
-
-/* Boost.Context, which the engine exports. Its own fibers map and unmap a stack each, so we start and end ours. */
-typedef struct {
-    void *handle;
-    zend_fiber_transfer *transfer;
-} arrival;
-
-extern void *make_fcontext(void *top, size_t size, void (*entry)(arrival));
-extern arrival jump_fcontext(void *handle, zend_fiber_transfer *transfer);
-
 /* A call that crosses the end of a VM stack page allocates the next one. The first few coroutines get the engine's
  * roomy page, which avoids that; the rest get a small one, so that very many fit in memory. */
 #define ROOMY_COROUTINES 256
@@ -126,7 +111,7 @@ static ZEND_NORETURN void leave(vt_coroutine *coroutine, zend_fiber_transfer *tr
     abort();
 }
 
-static ZEND_STACK_ALIGNED void enter(arrival from)
+static ZEND_STACK_ALIGNED void enter(vt_arrival from)
 {
     from.transfer->context->handle = from.handle;
 
@@ -157,7 +142,8 @@ static ZEND_STACK_ALIGNED void enter(arrival from)
     }
     zend_end_try();
 
-    zend_fiber_transfer answer = vt_transfer(NULL, false);
+    zend_fiber_transfer answer;
+    vt_transfer_init(&answer, NULL, false);
     if (fiber->flags & ZEND_FIBER_FLAG_BAILOUT) {
         answer.flags = ZEND_FIBER_TRANSFER_FLAG_BAILOUT;
     } else if (EG(exception)) {

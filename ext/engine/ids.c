@@ -4,19 +4,35 @@
 #define MAX_LENGTH 13 /* Longer ones overflow 64 bits. */
 #define MIN_BUCKETS 4
 
+/* Up to seven letters, gathered in a register with the first one lowest. */
+typedef struct {
+    uint64_t number, letters;
+    size_t length;
+} short_id;
+
+static zend_always_inline const short_id *spell(uint32_t number)
+{
+    ZEND_TLS short_id latest;
+    if (EXPECTED(number == latest.number + 1 && latest.number % LETTERS != 0)) {
+        latest.letters += UINT64_C(1) << 8 * (latest.length - 1);
+    } else {
+        latest.letters = latest.length = 0;
+        for (uint32_t rest = number; rest; rest = (rest - 1) / LETTERS, latest.length++) {
+            latest.letters = latest.letters << 8 | ('a' + (rest - 1) % LETTERS);
+        }
+    }
+    latest.number = number;
+    return &latest;
+}
+
 zend_string *vt_id_format(uint64_t number)
 {
-    /* Up to seven letters, the first eight billion, are gathered in a register and fit the smallest string. */
     if (EXPECTED(number <= UINT32_MAX)) {
-        uint64_t letters = 0;
-        size_t length = 0;
-        for (uint32_t rest = (uint32_t)number; rest; rest = (rest - 1) / LETTERS, length++) {
-            letters = letters << 8 | ('a' + (rest - 1) % LETTERS);
-        }
         zend_string *id = zend_string_alloc(7, false);
-        letters = htole64(letters);
+        const short_id *spelling = spell((uint32_t)number);
+        uint64_t letters = htole64(spelling->letters);
         memcpy(ZSTR_VAL(id), &letters, sizeof(letters));
-        ZSTR_LEN(id) = length;
+        ZSTR_LEN(id) = spelling->length;
         return id;
     }
     char text[MAX_LENGTH + 1];

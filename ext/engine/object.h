@@ -33,6 +33,14 @@ static zend_always_inline void *vt_object_new(size_t size, zend_class_entry *cla
     return object;
 }
 
+/* zend_object_std_dtor(), which such an object rarely needs. */
+static zend_always_inline void vt_object_free(zend_object *object)
+{
+    if (UNEXPECTED((GC_FLAGS(object) & IS_OBJ_WEAKLY_REFERENCED) || object->properties)) {
+        zend_object_std_dtor(object);
+    }
+}
+
 /* Destroys a value whose last reference is gone. However long a chain of such calls, it needs a bounded stack. */
 void vt_destroy(zend_refcounted *value);
 

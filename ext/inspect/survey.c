@@ -242,8 +242,8 @@ static void each_coroutine(survey *self, void (*visit)(survey *, zend_fiber *, v
     const vt_list *drivers = vt_drivers();
     VT_LIST_FOREACH (node, drivers) {
         const vt_microtasks *microtasks = &VT_CONTAINER(node, vt_driver, node)->microtasks;
-        for (uint32_t i = 0; i < vt_microtasks_count(microtasks); i++) {
-            vt_future *task = vt_job_future(vt_microtasks_at(microtasks, i));
+        for (const vt_job *job = microtasks->first; job != microtasks->end; job++) {
+            vt_future *task = vt_job_future(job);
             if (task) {
                 visit(self, NULL, task);
             }

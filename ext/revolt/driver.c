@@ -9,7 +9,7 @@
 #include "ext/revolt/driver_arginfo.h"
 
 zend_class_entry *vt_driver_class;
-static zend_object_handlers handlers;
+zend_object_handlers vt_driver_handlers;
 
 ZEND_TLS vt_list drivers;
 
@@ -23,7 +23,7 @@ vt_list *vt_drivers(void)
 
 static zend_object *create(zend_class_entry *class)
 {
-    vt_driver *driver = vt_object_new(sizeof(vt_driver), class, &handlers);
+    vt_driver *driver = vt_object_new(sizeof(vt_driver), class, &vt_driver_handlers);
     memset(&driver->std + 1, 0, sizeof(vt_driver) - sizeof(zend_object));
     vt_list_init(&driver->idle_runners);
     vt_list_init(&driver->deferred);
@@ -76,8 +76,8 @@ static HashTable *get_gc(zend_object *object, zval **table, int *count)
     if (driver == vt_peek_native_driver()) {
         return vt_report_done(buffer, table, count);
     }
-    for (uint32_t i = 0; i < vt_microtasks_count(&driver->microtasks); i++) {
-        vt_job_report(vt_microtasks_at(&driver->microtasks, i), buffer);
+    for (vt_job *job = driver->microtasks.first; job != driver->microtasks.end; job++) {
+        vt_job_report(job, buffer);
     }
     for (vt_id_entry *entry = NULL; (entry = vt_ids_next(&driver->watchers, entry));) {
         vt_report_object(buffer, ((vt_watcher *)entry)->subject);
@@ -110,5 +110,5 @@ void vt_drivers_deactivate(void)
 void vt_driver_startup(void)
 {
     vt_driver_class = register_class_Voltaic_NativeDriver(vt_driver_interface);
-    vt_class_init(vt_driver_class, &handlers, create, free_driver, get_gc);
+    vt_class_init(vt_driver_class, &vt_driver_handlers, create, free_driver, get_gc);
 }

@@ -63,6 +63,7 @@ typedef struct vt_driver {
 } vt_driver;
 
 extern zend_class_entry *vt_driver_class, *vt_event_loop_class;
+extern zend_object_handlers vt_driver_handlers;
 
 zend_object *vt_driver_new(void);
 
@@ -72,12 +73,18 @@ vt_list *vt_drivers(void);
 /* The slow half of vt_current_driver(), which may have to make one. */
 zend_object *vt_find_driver(void);
 
-/* The current driver if it exists and is ours. It lives in EventLoop::$driver, as in the original. */
+/* EventLoop::$driver, where the original keeps it too, once that has been used; until then a stand-in. */
+extern TSRM_TLS const zval *vt_driver_slot;
+
+static zend_always_inline vt_driver *vt_as_native(zend_object *driver)
+{
+    return driver->handlers == &vt_driver_handlers ? (vt_driver *)driver : NULL;
+}
+
+/* The current driver if it exists and is ours. */
 static zend_always_inline vt_driver *vt_peek_native_driver(void)
 {
-    const zval *slot = CE_STATIC_MEMBERS(vt_event_loop_class);
-    return slot && Z_TYPE_P(slot) == IS_OBJECT && Z_OBJCE_P(slot) == vt_driver_class ? (vt_driver *)Z_OBJ_P(slot)
-                                                                                     : NULL;
+    return EXPECTED(Z_TYPE_P(vt_driver_slot) == IS_OBJECT) ? vt_as_native(Z_OBJ_P(vt_driver_slot)) : NULL;
 }
 
 /* Borrowed. NULL after an exception, and once the request can run no more code. */
@@ -85,11 +92,6 @@ static zend_always_inline zend_object *vt_current_driver(void)
 {
     vt_driver *native = vt_peek_native_driver();
     return EXPECTED(native) ? &native->std : vt_find_driver();
-}
-
-static zend_always_inline vt_driver *vt_as_native(zend_object *driver)
-{
-    return driver->ce == vt_driver_class ? (vt_driver *)driver : NULL;
 }
 
 /* DriverFactory::create(). Returns NULL after an exception. */

@@ -6,8 +6,12 @@
 #include "ext/revolt/suspension.h"
 #include "ext/revolt/watchers.h"
 
-static zend_never_inline void forward(zend_object *driver, INTERNAL_FUNCTION_PARAMETERS)
+static zend_never_inline vt_driver *forward_unless_native(INTERNAL_FUNCTION_PARAMETERS)
 {
+    zend_object *driver = vt_find_driver();
+    if (!driver || vt_as_native(driver)) {
+        return (vt_driver *)driver;
+    }
     zend_function *method = zend_hash_find_ptr_lc(&driver->ce->function_table, EX(func)->common.function_name);
     GC_ADDREF(driver);
     zend_call_known_function(method, driver, driver->ce, return_value, ZEND_NUM_ARGS(), ZEND_CALL_ARG(execute_data, 1),
@@ -16,6 +20,7 @@ static zend_never_inline void forward(zend_object *driver, INTERNAL_FUNCTION_PAR
         zend_unwrap_reference(return_value);
     }
     vt_release_object(driver);
+    return NULL;
 }
 
 /* The driver that this call is for, or NULL if the call is over: it went to a driver that is not ours, or threw. */
@@ -24,12 +29,8 @@ static zend_always_inline vt_driver *target(INTERNAL_FUNCTION_PARAMETERS)
     if (Z_TYPE(EX(This)) == IS_OBJECT) {
         return VT_THIS;
     }
-    zend_object *driver = vt_current_driver();
-    if (UNEXPECTED(driver && !vt_as_native(driver))) {
-        forward(driver, INTERNAL_FUNCTION_PARAM_PASSTHRU);
-        return NULL;
-    }
-    return (vt_driver *)driver;
+    vt_driver *driver = vt_peek_native_driver();
+    return EXPECTED(driver) ? driver : forward_unless_native(INTERNAL_FUNCTION_PARAM_PASSTHRU);
 }
 
 static zend_always_inline void return_id(zval *return_value, vt_watcher *watcher)

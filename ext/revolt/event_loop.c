@@ -7,12 +7,28 @@
 
 zend_class_entry *vt_event_loop_class;
 
+static const zval no_driver;
+TSRM_TLS const zval *vt_driver_slot = &no_driver;
+ZEND_TLS bool statics_may_be_freed;
+
+void vt_event_loop_activate(void)
+{
+    statics_may_be_freed = false;
+}
+
+void vt_event_loop_deactivate(void)
+{
+    statics_may_be_freed = true;
+    vt_driver_slot = &no_driver;
+}
+
 static zval *driver_slot(void)
 {
     if (!CE_STATIC_MEMBERS(vt_event_loop_class)) {
         zend_class_init_statics(vt_event_loop_class);
     }
     zval *slot = CE_STATIC_MEMBERS(vt_event_loop_class);
+    vt_driver_slot = statics_may_be_freed ? &no_driver : slot;
     ZVAL_DEREF(slot);
     return slot;
 }

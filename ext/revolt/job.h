@@ -30,7 +30,17 @@ static inline void vt_job_report(vt_job *job, zend_get_gc_buffer *buffer)
     zend_get_gc_buffer_add_zval(buffer, &job->value);
 }
 
-static inline void vt_job_release(vt_job *job)
+/* Field by field, as it was written: a wider load would have to wait for those stores. */
+static zend_always_inline void vt_job_move(vt_job *target, const volatile vt_job *source)
+{
+    target->type = source->type;
+    target->subject = source->subject;
+    target->value.value.lval = source->value.value.lval;
+    Z_TYPE_INFO(target->value) = Z_TYPE_INFO(source->value);
+    Z_EXTRA(target->value) = Z_EXTRA(source->value);
+}
+
+static zend_always_inline void vt_job_release(vt_job *job)
 {
     vt_clear_object(&job->subject);
     vt_clear_value(&job->value);

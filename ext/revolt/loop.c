@@ -8,19 +8,16 @@
 #include "ext/revolt/suspension.h"
 #include "ext/revolt/watchers.h"
 
-static zend_never_inline void queue_slowly(const vt_job_type *type, zend_object *subject, zval *value)
+void vt_queue_slowly(const vt_job_type *type, zend_object *subject, zval value)
 {
-    vt_job job = {.type = type, .subject = subject};
-    if (value) {
-        job.value = *value;
-    }
+    vt_job job = {type, subject, value};
     zend_object *driver = vt_find_driver();
     if (!driver) {
         vt_job_release(&job);
         return;
     }
     if (vt_as_native(driver)) {
-        vt_microtasks_add(&vt_as_native(driver)->microtasks, type, subject, value);
+        vt_microtasks_add(&vt_as_native(driver)->microtasks, type, subject, &value);
         return;
     }
 
@@ -35,16 +32,6 @@ static zend_never_inline void queue_slowly(const vt_job_type *type, zend_object 
     vt_call_method(driver, "queue", arguments, Z_ISUNDEF(arguments[1]) ? 1 : 2, NULL);
     zval_ptr_dtor(&arguments[0]);
     zval_ptr_dtor(&arguments[1]);
-}
-
-void vt_queue(const vt_job_type *type, zend_object *subject, zval *value)
-{
-    vt_driver *driver = vt_peek_native_driver();
-    if (EXPECTED(driver)) {
-        vt_microtasks_add(&driver->microtasks, type, subject, value);
-    } else {
-        queue_slowly(type, subject, value);
-    }
 }
 
 static zend_always_inline bool name_watcher(vt_watch *watch, zend_object *driver, const vt_watcher *watcher)

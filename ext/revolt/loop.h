@@ -3,10 +3,20 @@
 #ifndef VOLTAIC_REVOLT_LOOP_H
 #define VOLTAIC_REVOLT_LOOP_H
 
-#include "ext/revolt/job.h"
+#include "ext/revolt/driver.h"
+
+ZEND_COLD void vt_queue_slowly(const vt_job_type *type, zend_object *subject, zval value);
 
 /* Queues a microtask. Takes over the caller's references to SUBJECT and VALUE; either may be NULL. */
-void vt_queue(const vt_job_type *type, zend_object *subject, zval *value);
+static zend_always_inline void vt_queue(const vt_job_type *type, zend_object *subject, const zval *value)
+{
+    vt_driver *driver = vt_peek_native_driver();
+    if (EXPECTED(driver)) {
+        vt_microtasks_add(&driver->microtasks, type, subject, value);
+    } else {
+        vt_queue_slowly(type, subject, value ? *value : (zval){0});
+    }
+}
 
 /* A Closure that runs a job of TYPE on SUBJECT whenever it is called, with its last argument as the value. */
 void vt_job_closure(zval *closure, const vt_job_type *type, zend_object *subject);

@@ -1,26 +1,33 @@
 #include "ext/revolt/microtasks.h"
 
-void vt_microtasks_resize(vt_microtasks *ring, uint32_t capacity)
+#define MIN_CAPACITY 128
+
+void vt_microtasks_make_room(vt_microtasks *queue, size_t minimum)
 {
-    vt_job *jobs = safe_emalloc(capacity, sizeof(vt_job), 0);
-    uint32_t count = vt_microtasks_count(ring);
-    for (uint32_t i = 0; i < count; i++) {
-        jobs[i] = *vt_microtasks_at(ring, i);
+    size_t count = vt_microtasks_count(queue);
+    size_t capacity = MAX(minimum, MIN_CAPACITY);
+    while (capacity < count + count / 2 + 2) {
+        capacity *= 2;
     }
-    if (ring->jobs) {
-        efree(ring->jobs);
+    vt_job *old = queue->array;
+    vt_job *array = capacity == vt_microtasks_capacity(queue) ? old : safe_emalloc(capacity, sizeof(vt_job), 0);
+    if (count) {
+        memmove(array + 1, queue->first, count * sizeof(vt_job));
     }
-    *ring = (vt_microtasks){.jobs = jobs, .added = count, .capacity = capacity};
+    if (old && old != array) {
+        efree(old);
+    }
+    *queue = (vt_microtasks){.first = array + 1, .end = array + 1 + count, .limit = array + capacity, .array = array};
 }
 
-void vt_microtasks_free(vt_microtasks *ring)
+void vt_microtasks_free(vt_microtasks *queue)
 {
-    while (vt_microtasks_count(ring)) {
-        vt_job job = *vt_microtasks_take(ring);
+    while (vt_microtasks_count(queue)) {
+        vt_job job = *vt_microtasks_take(queue);
         vt_job_release(&job);
     }
-    if (ring->jobs) {
-        efree(ring->jobs);
+    if (queue->array) {
+        efree(queue->array);
     }
-    *ring = (vt_microtasks){0};
+    *queue = (vt_microtasks){0};
 }

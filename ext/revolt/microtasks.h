@@ -1,36 +1,36 @@
-/* A first-in, first-out ring of jobs. */
+/* A first-in, first-out queue of jobs. */
 #ifndef VOLTAIC_REVOLT_MICROTASKS_H
 #define VOLTAIC_REVOLT_MICROTASKS_H
 
 #include "ext/revolt/job.h"
 
-/* All zeros is an empty ring. The two counters run freely; the capacity is a power of two. */
+/* The jobs lie from `first` up to `end`, in an array that ends at `limit`. All zeros is an empty queue. */
 typedef struct vt_microtasks {
-    vt_job *jobs;
-    uint32_t taken, added, capacity;
+    vt_job *first, *end, *limit, *array;
 } vt_microtasks;
 
-void vt_microtasks_resize(vt_microtasks *ring, uint32_t capacity);
-void vt_microtasks_free(vt_microtasks *ring);
+/* Moves the jobs to the start of an array of at least MINIMUM slots, which has free ones on both sides of them. */
+void vt_microtasks_make_room(vt_microtasks *queue, size_t minimum);
+void vt_microtasks_free(vt_microtasks *queue);
 
-static zend_always_inline uint32_t vt_microtasks_count(const vt_microtasks *ring)
+static zend_always_inline size_t vt_microtasks_count(const vt_microtasks *queue)
 {
-    return ring->added - ring->taken;
+    return (size_t)(queue->end - queue->first);
 }
 
-static zend_always_inline vt_job *vt_microtasks_at(const vt_microtasks *ring, uint32_t position)
+static zend_always_inline size_t vt_microtasks_capacity(const vt_microtasks *queue)
 {
-    return &ring->jobs[(ring->taken + position) & (ring->capacity - 1)];
+    return (size_t)(queue->limit - queue->array);
 }
 
 /* Takes over SUBJECT and VALUE, which may be NULL. */
-static zend_always_inline void vt_microtasks_add(vt_microtasks *ring, const vt_job_type *type, zend_object *subject,
-                                                 zval *value)
+static zend_always_inline void vt_microtasks_add(vt_microtasks *queue, const vt_job_type *type, zend_object *subject,
+                                                 const zval *value)
 {
-    if (UNEXPECTED(vt_microtasks_count(ring) == ring->capacity)) {
-        vt_microtasks_resize(ring, MAX(64, 2 * ring->capacity));
+    if (UNEXPECTED(queue->end == queue->limit)) {
+        vt_microtasks_make_room(queue, vt_microtasks_capacity(queue));
     }
-    vt_job *job = &ring->jobs[ring->added++ & (ring->capacity - 1)];
+    vt_job *job = queue->end++;
     job->type = type;
     job->subject = subject;
     if (value) {
@@ -43,18 +43,18 @@ static zend_always_inline void vt_microtasks_add(vt_microtasks *ring, const vt_j
 }
 
 /* Takes over the job's references. */
-static zend_always_inline void vt_microtasks_add_first(vt_microtasks *ring, const vt_job *job)
+static zend_always_inline void vt_microtasks_add_first(vt_microtasks *queue, const vt_job *job)
 {
-    vt_microtasks_add(ring, NULL, NULL, NULL); /* Makes room. */
-    ring->added--;
-    ring->taken--;
-    *vt_microtasks_at(ring, 0) = *job;
+    if (queue->first == queue->array) {
+        vt_microtasks_make_room(queue, vt_microtasks_capacity(queue));
+    }
+    *--queue->first = *job;
 }
 
 /* The oldest job, whose references are now the caller's. The pointer is good until the next addition. */
-static zend_always_inline vt_job *vt_microtasks_take(vt_microtasks *ring)
+static zend_always_inline vt_job *vt_microtasks_take(vt_microtasks *queue)
 {
-    return &ring->jobs[ring->taken++ & (ring->capacity - 1)];
+    return queue->first++;
 }
 
 #endif

@@ -19,15 +19,22 @@ static void startup(ZEND_ATTRIBUTE_UNUSED int module_number)
     vt_event_loop_startup();
 }
 
+static void activate(void)
+{
+    vt_event_loop_activate();
+    vt_signals_activate();
+}
+
 static void deactivate(void)
 {
     vt_suspensions_deactivate();
     vt_drivers_deactivate();
+    vt_event_loop_deactivate();
 }
 
 const vt_component vt_revolt_component = {
     .startup = startup,
-    .activate = vt_signals_activate,
+    .activate = activate,
     .deactivate = deactivate,
     .after_request = vt_fiber_states_after_request,
 };

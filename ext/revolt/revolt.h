@@ -13,6 +13,8 @@ void vt_driver_startup(void);
 void vt_drivers_deactivate(void);
 void vt_errors_startup(void);
 void vt_event_loop_startup(void);
+void vt_event_loop_activate(void);
+void vt_event_loop_deactivate(void);
 void vt_factory_startup(void);
 void vt_fiber_local_startup(void);
 void vt_fiber_states_after_request(void);

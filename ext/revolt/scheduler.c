@@ -33,9 +33,9 @@ static void resume_nested(vt_job *job)
         zend_throw_error(vt_fiber_error_class, "Cannot resume a fiber that is not suspended");
         return;
     }
-    zval value;
-    ZVAL_COPY(&value, &job->value);
-    zend_fiber_transfer transfer = vt_transfer(&value, Z_EXTRA(job->value));
+    Z_TRY_ADDREF(job->value);
+    zend_fiber_transfer transfer;
+    vt_transfer_init(&transfer, &job->value, Z_EXTRA(job->value));
     vt_fiber_resume(fiber, &transfer);
     vt_transfer_receive(&transfer, NULL);
 }
@@ -75,8 +75,10 @@ void vt_driver_deliver_interrupt(vt_driver *driver, zval *result)
     if (vt_may_have_destructor(&driver->interrupt_value)) {
         hold_until_loop_continues(driver);
     }
-    zend_fiber_transfer transfer = vt_transfer(&driver->interrupt_value, driver->interrupt != VT_INTERRUPT_RESUME);
+    zend_fiber_transfer transfer;
+    vt_transfer_init(&transfer, &driver->interrupt_value, driver->interrupt != VT_INTERRUPT_RESUME);
     driver->interrupt = VT_NO_INTERRUPT;
+    ZVAL_UNDEF(&driver->interrupt_value);
     vt_transfer_receive(&transfer, result);
 }
 
@@ -127,7 +129,8 @@ static zend_never_inline void report_exception(vt_runner *runner)
     }
     helper->job = (vt_job){&vt_call_job, vt_retain(driver->error_handler), {{0}, {0}, {0}}};
     ZVAL_OBJ(&helper->job.value, exception);
-    zend_fiber_transfer transfer = vt_transfer(NULL, false);
+    zend_fiber_transfer transfer;
+    vt_transfer_init(&transfer, NULL, false);
     vt_fiber_resume(fiber_of(helper), &transfer);
     vt_transfer_receive(&transfer, NULL);
     vt_release_object(&fiber_of(helper)->std);
@@ -217,7 +220,7 @@ static zend_always_inline vt_runner *next_to_resume(const vt_driver *driver)
     if (!vt_microtasks_count(&driver->microtasks)) {
         return NULL;
     }
-    const vt_job *job = vt_microtasks_at(&driver->microtasks, 0);
+    const vt_job *job = driver->microtasks.first;
     vt_runner *runner = job->type == &vt_resume_job ? vt_as_runner((zend_fiber *)job->subject) : NULL;
     return runner && runner->driver == driver && vt_fiber_is_suspended(fiber_of(runner)) ? runner : NULL;
 }
@@ -229,10 +232,10 @@ static zend_always_inline zend_fiber *appoint(vt_driver *driver, zend_fiber_tran
     if (runner) {
         vt_job *job = vt_microtasks_take(&driver->microtasks);
         vt_held_enter(&driver->held, &job->value);
-        *transfer = vt_transfer(&job->value, Z_EXTRA(job->value));
+        vt_transfer_init(transfer, &job->value, Z_EXTRA(job->value));
     } else {
         runner = take_idle(driver);
-        *transfer = vt_transfer(NULL, false);
+        vt_transfer_init(transfer, NULL, false);
     }
     driver->in_charge = runner;
     return fiber_of(runner);
@@ -244,7 +247,7 @@ static zend_always_inline void step_down(vt_runner *runner, bool to_host, zval *
     zend_fiber_transfer transfer;
     zend_fiber *successor = NULL;
     if (to_host) {
-        transfer = vt_transfer(NULL, false);
+        vt_transfer_init(&transfer, NULL, false);
         runner->driver->in_charge = NULL;
     } else {
         successor = appoint(runner->driver, &transfer);
@@ -306,7 +309,7 @@ static zend_always_inline bool advance(vt_runner *runner)
 }
 
 /* A runner's life. One that a user has resumed by hand is not in charge: it takes what jobs there are, and ends. */
-static void serve(vt_coroutine *coroutine)
+static ZEND_HOT void serve(vt_coroutine *coroutine)
 {
     vt_runner *runner = (vt_runner *)coroutine;
     vt_driver *driver = runner->driver;
@@ -326,7 +329,7 @@ static void serve(vt_coroutine *coroutine)
                 }
                 continue;
             }
-            runner->job = *vt_microtasks_take(&driver->microtasks);
+            vt_job_move(&runner->job, vt_microtasks_take(&driver->microtasks));
             reporting_level = vt_task_begin();
             runner->job.type->run(&runner->job);
         } else if ((watcher = vt_watchers_take_due(driver))) {
@@ -372,7 +375,8 @@ void vt_park(zend_fiber *fiber, zval *result)
         step_down(runner, runner->driver->interrupt && !vt_held_expired(&runner->driver->held), result);
         return;
     }
-    zend_fiber_transfer transfer = vt_transfer(NULL, false);
+    zend_fiber_transfer transfer;
+    vt_transfer_init(&transfer, NULL, false);
     vt_fiber_suspend(fiber, NULL, &transfer);
     vt_transfer_receive(&transfer, result);
 }

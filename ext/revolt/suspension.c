@@ -34,7 +34,7 @@ static void free_suspension(zend_object *object)
     if (suspension->driver && suspension->driver->main_suspension == suspension) {
         suspension->driver->main_suspension = NULL;
     }
-    zend_object_std_dtor(object);
+    vt_object_free(object);
     vt_clear_object(&suspension->parked_fiber);
     vt_clear_object(&suspension->error);
     vt_clear_object((zend_object **)&suspension->driver);

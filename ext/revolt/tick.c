@@ -15,15 +15,15 @@
 static bool has_surplus(const vt_driver *driver)
 {
     return driver->idle_count > SPARE_COROUTINES || vt_stacks_warm() > SPARE_COROUTINES ||
-           driver->microtasks.capacity > SPARE_SLOTS || driver->due_capacity > SPARE_SLOTS ||
+           vt_microtasks_capacity(&driver->microtasks) > SPARE_SLOTS || driver->due_capacity > SPARE_SLOTS ||
            (driver->watchers.size > SPARE_SLOTS && driver->watchers.count < driver->watchers.size / 8);
 }
 
 static void tidy(vt_driver *driver)
 {
     driver->tidy_deadline = 0;
-    if (driver->microtasks.capacity > SPARE_SLOTS) {
-        vt_microtasks_resize(&driver->microtasks, SPARE_SLOTS);
+    if (vt_microtasks_capacity(&driver->microtasks) > SPARE_SLOTS) {
+        vt_microtasks_make_room(&driver->microtasks, SPARE_SLOTS);
     }
     if (driver->due_capacity > SPARE_SLOTS) {
         driver->due = erealloc(driver->due, SPARE_SLOTS * sizeof(*driver->due));

@@ -230,8 +230,10 @@ void vt_watcher_fire(vt_driver *driver, vt_watcher *watcher, vt_job *job)
 
     if (watcher->kind == VT_DEFER || watcher->kind == VT_DELAY) {
         job->subject = watcher->subject;
-        watcher->subject = NULL;
-        vt_watcher_cancel(driver, watcher);
+        driver->keeping_alive -= watcher->referenced;
+        vt_ids_remove(&driver->watchers, &watcher->entry);
+        vt_clear_string(&watcher->id);
+        efree_size(watcher, sizeof(vt_watcher));
     } else {
         job->subject = vt_retain(watcher->subject);
         if (watcher->kind == VT_REPEAT) {

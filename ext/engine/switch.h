@@ -1,0 +1,153 @@
+/* Switching between fibers of any kind, with the same effect as the engine's zend_fiber_switch_context().
+ *
+ * That function calls Boost.Context, which leaves by a jump. Each switch thus unbalances the processor's stack of
+ * return addresses, and every return after it is mispredicted. Ours is inlined, and balanced. */
+#ifndef VOLTAIC_ENGINE_SWITCH_H
+#define VOLTAIC_ENGINE_SWITCH_H
+
+#include "ext/compat.h"
+
+#include <zend_observer.h>
+
+#ifdef ZEND_FIBER_UCONTEXT
+#error "Voltaic needs a PHP whose fibers use assembly; this one was built with --disable-fiber-asm"
+#endif
+
+/* Boost.Context, which the engine exports. */
+typedef struct vt_arrival {
+    void *handle;
+    zend_fiber_transfer *transfer;
+} vt_arrival;
+
+extern void *make_fcontext(void *top, size_t size, void (*entry)(vt_arrival));
+extern vt_arrival jump_fcontext(void *handle, zend_fiber_transfer *transfer);
+
+static zend_always_inline vt_arrival vt_jump(void *handle, zend_fiber_transfer *transfer)
+{
+#if defined(__x86_64__) && !defined(__AVX512F__) && !defined(__APX_F__)
+    vt_arrival from;
+    vt_arrival (*jump)(void *, zend_fiber_transfer *) = jump_fcontext;
+    /* A call made by hand, clear of the red zone. */
+    __asm__ volatile("lea -128(%%rsp), %%rsp\n\t"
+                     "lea 1f(%%rip), %%rax\n\t"
+                     "push %%rax\n\t"
+                     "jmp *%%rcx\n"
+                     "1:\tlea 128(%%rsp), %%rsp"
+                     : "=a"(from.handle), "=d"(from.transfer), "+D"(handle), "+S"(transfer), "+c"(jump)
+                     :
+                     : "r8", "r9", "r10", "r11", "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8",
+                       "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15", "memory", "cc");
+    return from;
+#else
+    return jump_fcontext(handle, transfer);
+#endif
+}
+
+/* Fills in a message for a switch, taking over VALUE if there is one. */
+static zend_always_inline void vt_transfer_init(zend_fiber_transfer *transfer, const zval *value, bool is_exception)
+{
+    transfer->flags = is_exception ? ZEND_FIBER_TRANSFER_FLAG_ERROR : 0;
+    if (value) {
+        ZVAL_COPY_VALUE(&transfer->value, value);
+    } else {
+        ZVAL_NULL(&transfer->value);
+    }
+}
+
+/* Throws what a switch came back with, or moves it to RESULT, which may be NULL. */
+static zend_always_inline void vt_transfer_receive(zend_fiber_transfer *transfer, zval *result)
+{
+    if (UNEXPECTED(transfer->flags & ZEND_FIBER_TRANSFER_FLAG_ERROR)) {
+        zend_throw_exception_internal(Z_OBJ(transfer->value));
+    } else if (result) {
+        ZVAL_COPY_VALUE(result, &transfer->value);
+    } else if (UNEXPECTED(Z_REFCOUNTED(transfer->value))) {
+        zval_ptr_dtor(&transfer->value);
+    }
+}
+
+/* Runs FIBER, or {main} for NULL, in its context TO. Returns with the answer in TRANSFER. Each side of a switch puts
+ * its own VM state aside, so the other side may be the engine's. */
+static zend_always_inline void vt_switch(zend_fiber *fiber, zend_fiber_context *to, zend_fiber_transfer *transfer)
+{
+    zend_fiber_context *own = EG(current_fiber_context);
+    zend_fiber *active_fiber = EG(active_fiber);
+    EG(active_fiber) = fiber;
+    zend_observer_fiber_switch_notify(own, to);
+
+    zend_vm_stack vm_stack = EG(vm_stack);
+    zval *vm_stack_top = EG(vm_stack_top);
+    size_t vm_stack_page_size = EG(vm_stack_page_size);
+    zend_execute_data *frame = EG(current_execute_data);
+    int error_reporting = EG(error_reporting);
+    uint32_t jit_trace = EG(jit_trace_num);
+    JMP_BUF *bailout = EG(bailout);
+#ifdef ZEND_CHECK_STACK_LIMIT
+    void *stack_base = EG(stack_base), *stack_limit = EG(stack_limit);
+#endif
+
+    own->status = ZEND_FIBER_STATUS_SUSPENDED;
+    to->status = ZEND_FIBER_STATUS_RUNNING;
+    transfer->context = own;
+    EG(current_fiber_context) = to;
+    vt_arrival from = vt_jump(to->handle, transfer);
+    zend_fiber_context *other = from.transfer->context;
+    other->handle = from.handle;
+    transfer->flags = from.transfer->flags;
+    ZVAL_COPY_VALUE(&transfer->value, &from.transfer->value);
+
+    EG(active_fiber) = active_fiber;
+    EG(vm_stack) = vm_stack;
+    EG(vm_stack_top) = vm_stack_top;
+    EG(vm_stack_end) = vm_stack->end;
+    EG(vm_stack_page_size) = vm_stack_page_size;
+    EG(current_execute_data) = frame;
+    EG(error_reporting) = error_reporting;
+    EG(jit_trace_num) = jit_trace;
+    EG(bailout) = bailout;
+#ifdef ZEND_CHECK_STACK_LIMIT
+    EG(stack_base) = stack_base;
+    EG(stack_limit) = stack_limit;
+#endif
+    if (UNEXPECTED(other->status == ZEND_FIBER_STATUS_DEAD)) {
+        zend_fiber_destroy_context(other);
+    }
+}
+
+static zend_always_inline bool vt_fiber_is_suspended(const zend_fiber *fiber)
+{
+    return fiber->context.status == ZEND_FIBER_STATUS_SUSPENDED && !fiber->caller;
+}
+
+/* Fiber::resume(), or start() for a new coroutine. */
+static zend_always_inline void vt_fiber_resume(zend_fiber *fiber, zend_fiber_transfer *transfer)
+{
+    if (EG(active_fiber)) {
+        EG(active_fiber)->execute_data = EG(current_execute_data);
+    }
+    fiber->stack_bottom->prev_execute_data = EG(current_execute_data);
+    fiber->caller = EG(current_fiber_context);
+    vt_switch(fiber, fiber->previous, transfer);
+    if (UNEXPECTED(transfer->flags & ZEND_FIBER_TRANSFER_FLAG_BAILOUT)) {
+        EG(active_fiber) = NULL;
+        zend_bailout();
+    }
+}
+
+/* Fiber::suspend() if SUCCESSOR is NULL. Otherwise also resumes SUCCESSOR on behalf of our resumer, in one switch. */
+static zend_always_inline void vt_fiber_suspend(zend_fiber *fiber, zend_fiber *successor, zend_fiber_transfer *transfer)
+{
+    zend_fiber_context *to = fiber->caller;
+    if (successor) {
+        successor->stack_bottom->prev_execute_data = fiber->stack_bottom->prev_execute_data;
+        successor->caller = to;
+        to = successor->previous;
+    }
+    fiber->stack_bottom->prev_execute_data = NULL;
+    fiber->previous = EG(current_fiber_context);
+    fiber->caller = NULL;
+    fiber->execute_data = EG(current_execute_data);
+    vt_switch(successor ? successor : fiber, to, transfer);
+}
+
+#endif

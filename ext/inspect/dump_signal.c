@@ -10,7 +10,6 @@
 #define WRITE_PATIENCE_MS 1000
 
 typedef struct {
-    int signal;
     vt_inbox *inbox; /* NULL when off. */
     zend_atomic_bool *interrupt;
     atomic_int wake_fd; /* That of the inbox of the last driver to sleep, or -1. An inbox's is never closed. */
@@ -42,9 +41,9 @@ void vt_dump_signal_configure(int signal)
     if (own.inbox) {
         vt_inbox_close(own.inbox);
     }
-    own = (listener){.signal = signal, .interrupt = &EG(vm_interrupt), .wake_fd = -1};
-    own.inbox = signal ? vt_inbox_open(install) : NULL;
-    if (own.inbox) {
+    own = (listener){.interrupt = &EG(vm_interrupt), .wake_fd = -1};
+    if (signal) {
+        own.inbox = vt_inbox_open(install);
         vt_inbox_notify(own.inbox, on_signal, &own);
         vt_inbox_want(own.inbox, signal, true);
     }
@@ -55,11 +54,13 @@ void vt_dump_signal_before_sleep(vt_driver *driver)
     if (!own.inbox) {
         return;
     }
-    if (!driver->inbox && !vt_signal_prepare(driver, own.signal)) {
-        zend_clear_exception(); /* Out of descriptors: a dump waits until the loop wakes anyway. */
-        return;
+    if (!driver->inbox) {
+        driver->inbox = vt_inbox_open(vt_signal_install);
     }
     own.wake_fd = vt_inbox_fd(driver->inbox);
+    if (own.wake_fd < 0 || (!driver->reactor.waker && vt_reactor_wake_on(&driver->reactor, own.wake_fd) != 0)) {
+        return; /* Out of descriptors: a dump waits until something else wakes the loop. */
+    }
     if (zend_atomic_bool_load(own.interrupt)) {
         eventfd_write(own.wake_fd, 1);
     }

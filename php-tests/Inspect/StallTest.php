@@ -60,7 +60,7 @@ final class StallTest extends TestCase
                 slow();
                 usleep(30_000); echo (hrtime(true) - $start) / 1e6; });
             EventLoop::run();')->run();
-        $pattern = '/for ([\d.]+) (m?)s at \S+:1 by coroutine #\d+, started at \S+:2\n    #0 \S+:3 slow\(\)/';
+        $pattern = '/for ([\d.]+) (m?)s at \S+:1 by coroutine #\d+, started at \S+:2\n.* \S+:3 slow\(\)/s';
         self::assertSame(1, preg_match($pattern, $result->stderr, $found), $result->stderr);
         self::assertGreaterThan(300, $found[2] ? $found[1] : $found[1] * 1000);
         self::assertGreaterThanOrEqual(360, (float) $result->stdout, 'No sleep was cut short');

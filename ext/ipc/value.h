@@ -88,7 +88,7 @@ static inline zend_string *vt_decode_string(vt_decoder *decoder)
 {
     size_t length;
     const char *bytes = vt_decode_bytes(decoder, &length);
-    return bytes ? zend_string_init(bytes, length, false) : ZSTR_EMPTY_ALLOC();
+    return zend_string_init(bytes ? bytes : "", bytes ? length : 0, false);
 }
 
 #endif

@@ -160,7 +160,7 @@ void vt_promise_deliver(vt_promise *promise, zval *result)
 
 zend_object *vt_promise_deliver_error(vt_promise *promise)
 {
-    zval error;
+    zval error = {0};
     read_outcome(promise, false, &error);
     return Z_ISUNDEF(error) ? NULL : Z_OBJ(error);
 }

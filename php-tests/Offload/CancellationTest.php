@@ -105,13 +105,15 @@ final class CancellationTest extends OffloadTestCase
             show(fn () => oxphp_async_await($stuck, 0.005));
             show(fn () => oxphp_async_await($sibling));
             show(fn () => run(workerId(...)) !== $first);
-            exit(0);
+            $counter = fn (string $name) => Voltaic\stats()["oxphp_async_tasks_{$name}_total"];
+            show(fn () => array_map($counter, ['dispatched', 'completed', 'failed', 'cancelled', 'stranded']));
             PHP, workers: 1)->env(['ASYNC_GRACE_MS' => '50']);
 
         self::assertPrints(<<<'TEXT'
             TimeoutException: %s
             AsyncException: Async task failed: [%s] its worker was stuck in another task, which had been cancelled
             true
+            [4,2,1,1,1]
             TEXT, $php);
     }
 

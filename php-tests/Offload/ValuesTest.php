@@ -58,6 +58,7 @@ final class ValuesTest extends OffloadTestCase
             show(fn () => oxphp_async(function () use (&$number) {}));
             show(fn () => run(fn () => ['when' => new DateTime()]));
             show(fn () => run(fn () => 'intact'));
+            $loop = null;
             PHP);
 
         self::assertPrints(<<<'TEXT'

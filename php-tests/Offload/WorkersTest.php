@@ -56,11 +56,13 @@ final class WorkersTest extends OffloadTestCase
                 waitFor("up $i");
             }
             show(fn () => oxphp_async(fn () => 5));
+            echo Voltaic\stats()['oxphp_async_tasks_rejected_total'];
             PHP, workers: 1)->env(['ASYNC_QUEUE_CAPACITY' => '2', 'ASYNC_MAX_FIBERS' => '4']);
 
         self::assertPrints(<<<'TEXT'
             AsyncException: Failed to dispatch async task (pool full)
             AsyncException: Failed to dispatch async task (pool full)
+            2
             TEXT, $php);
     }
 
@@ -188,6 +190,7 @@ final class WorkersTest extends OffloadTestCase
         $load = 'echo run(fn () => (require_once ' . var_export($class, true) . ') ? Loaded::VERSION : 0);';
 
         self::assertSame('1', $request('oxphp_async(fn () => oxphp_sleep(60)); echo run(fn () => print "lost");'));
+        self::assertSame('4', $request('echo Voltaic\stats()["oxphp_async_output_discarded_bytes_total"];'));
         $worker = $request('echo run(workerId(...));');
         self::assertSame($worker, $request('echo run(fn () => workerId());'));
         self::assertSame('a', $request('function name() { return "a"; } echo run(fn () => name());'));

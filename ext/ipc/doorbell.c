@@ -11,11 +11,35 @@ enum {
     ASLEEP
 };
 
+#define MOST_OWED 16
+
+static VT_THREAD_LOCAL uint16_t owed[MOST_OWED];
+static VT_THREAD_LOCAL unsigned owed_count;
+
 void vt_doorbell_ring(uint32_t slot)
 {
     if (atomic_exchange(&vt_participant_at(slot)->doorbell.state, RUNG) == ASLEEP) {
         eventfd_write(vt_participant_descriptor(slot), 1);
     }
+}
+
+void vt_doorbell_ring_later(uint32_t slot)
+{
+    if (owed_count && owed[owed_count - 1] == slot) {
+        return;
+    }
+    if (owed_count == MOST_OWED) {
+        vt_doorbell_flush();
+    }
+    owed[owed_count++] = (uint16_t)slot;
+}
+
+void vt_doorbell_flush(void)
+{
+    for (unsigned i = 0; i < owed_count; i++) {
+        vt_doorbell_ring(owed[i]);
+    }
+    owed_count = 0;
 }
 
 void vt_doorbell_alarm(uint32_t slot)
@@ -87,7 +111,7 @@ void vt_doorbell_post(uint32_t slot, uint32_t note)
         doorbell->notes_lost = true;
     }
     vt_unlock(&doorbell->notes_lock);
-    vt_doorbell_ring(slot);
+    vt_doorbell_ring_later(slot);
 }
 
 bool vt_doorbell_read_notes(void (*read)(uint32_t note))

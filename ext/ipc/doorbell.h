@@ -46,7 +46,14 @@ bool vt_doorbell_arm(void);
 /* Empties the descriptor once it is readable. */
 void vt_doorbell_drain(void);
 
-/* Rings, and leaves a number that says which wait the ring is for. */
+/*
+ * For use under a vt_lock: the ring waits for vt_doorbell_flush(), after unlocking. A sleeper that is woken can take
+ * the ringer's core at once, and would find the lock held.
+ */
+void vt_doorbell_ring_later(uint32_t slot);
+void vt_doorbell_flush(void);
+
+/* Leaves a number that says which wait a ring is for, and rings later. */
 void vt_doorbell_post(uint32_t slot, uint32_t note);
 
 /* Hands the caller's notes to READ, oldest first. False if some were lost, so that every wait must be checked. */

@@ -42,7 +42,7 @@ void vt_gate_exit(vt_gate *gate, vt_ticket *ticket)
     vt_heap_free(ticket);
 }
 
-bool vt_gate_grant(vt_gate *gate, uint64_t supply)
+bool vt_gate_grant_and_unlock(vt_gate *gate, uint64_t supply)
 {
     vt_lock *lock = &gate->lock;
     bool own = false;
@@ -57,6 +57,8 @@ bool vt_gate_grant(vt_gate *gate, uint64_t supply)
         vt_doorbell_post(vt_slot_of(ticket->participant), ticket->note);
         own |= ticket->participant == vt_self_id;
     }
+    vt_unlock(lock);
+    vt_doorbell_flush();
     return own;
 }
 

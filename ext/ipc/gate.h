@@ -41,8 +41,8 @@ vt_ticket *vt_gate_enter(vt_gate *gate, uint32_t note);
 /* Frees the ticket. Unless the caller then takes its unit, it must grant again. */
 void vt_gate_exit(vt_gate *gate, vt_ticket *ticket);
 
-/* Grants as far as the supply goes. Returns whether one of the caller's own tickets was among them. */
-bool vt_gate_grant(vt_gate *gate, uint64_t supply);
+/* Grants as far as the supply goes, unlocks, and rings. Returns whether a ticket of the caller's own was granted. */
+bool vt_gate_grant_and_unlock(vt_gate *gate, uint64_t supply);
 
 /* Frees the tickets of a participant that has gone. */
 void vt_gate_purge(vt_gate *gate, uint32_t participant);

@@ -152,8 +152,7 @@ static void use_gate(scene *scene, unsigned seed)
         bool patient = rand_r(&seed) % 4;
         vt_lock_acquire(&gate->lock);
         vt_ticket *ticket = vt_gate_enter(gate, 0);
-        vt_gate_grant(gate, scene->supply);
-        vt_unlock(&gate->lock);
+        vt_gate_grant_and_unlock(gate, scene->supply);
         while (patient && !vt_lock_peek(&ticket->granted)) {
             vt_doorbell_sleep(-1);
             vt_doorbell_answer();
@@ -162,16 +161,14 @@ static void use_gate(scene *scene, unsigned seed)
         vt_lock_acquire(&gate->lock);
         vt_gate_exit(gate, ticket);
         vt_lock_set(&gate->lock, &scene->supply, scene->supply - patient);
-        vt_gate_grant(gate, scene->supply);
-        vt_unlock(&gate->lock);
+        vt_gate_grant_and_unlock(gate, scene->supply);
         if (patient) {
             scene->faults += ++scene->inside > 2;
             sched_yield();
             scene->inside--;
             vt_lock_acquire(&gate->lock);
             vt_lock_set(&gate->lock, &scene->supply, scene->supply + 1);
-            vt_gate_grant(gate, scene->supply);
-            vt_unlock(&gate->lock);
+            vt_gate_grant_and_unlock(gate, scene->supply);
         }
     }
 }
@@ -193,6 +190,13 @@ static void keep_note(uint32_t note)
     notes[note_count++ % 4] = note;
 }
 
+static bool grant(vt_gate *gate, uint64_t supply)
+{
+    bool own = vt_gate_grant_and_unlock(gate, supply);
+    vt_lock_acquire(&gate->lock);
+    return own;
+}
+
 static void grants_go_in_order_and_pass_on(void **state)
 {
     (void)state;
@@ -202,12 +206,12 @@ static void grants_go_in_order_and_pass_on(void **state)
     for (uint32_t i = 0; i < 4; i++) {
         tickets[i] = vt_gate_enter(gate, i);
     }
-    assert_true(vt_gate_grant(gate, 1));
+    assert_true(grant(gate, 1));
     assert_false(vt_gate_admits(gate, 1));
     vt_gate_exit(gate, tickets[1]);
-    assert_false(vt_gate_grant(gate, 1));
+    assert_false(grant(gate, 1));
     vt_gate_exit(gate, tickets[0]);
-    vt_gate_grant(gate, 2);
+    grant(gate, 2);
     vt_gate_purge(gate, vt_self_id);
     assert_true(vt_gate_admits(gate, 1));
     vt_unlock(&gate->lock);
@@ -224,6 +228,7 @@ static void lost_notes_are_reported(void **state)
     for (uint32_t i = 0; i <= VT_DOORBELL_NOTES; i++) {
         vt_doorbell_post(vt_self_slot(), i);
     }
+    vt_doorbell_flush();
     assert_false(vt_doorbell_read_notes(ignore_note));
     assert_true(vt_doorbell_read_notes(ignore_note));
 }

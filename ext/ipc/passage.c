@@ -58,9 +58,9 @@ void vt_passages_forget(void)
 void vt_passage_unlock(const vt_passage *passage, vt_object *object)
 {
     vt_gate *gate = vt_passage_gate(passage, object);
-    bool own = gate->waiting && vt_gate_grant(gate, passage->supply(object));
-    vt_unlock(&gate->lock);
-    if (own) {
+    if (!gate->waiting) {
+        vt_unlock(&gate->lock);
+    } else if (vt_gate_grant_and_unlock(gate, passage->supply(object))) {
         vt_passages_deliver();
     }
 }
@@ -76,8 +76,7 @@ void vt_passage_abandon(const vt_passage *passage, vt_object *object, uint32_t p
     vt_gate *gate = vt_passage_gate(passage, object);
     vt_lock_acquire(&gate->lock);
     vt_gate_purge(gate, participant);
-    vt_gate_grant(gate, passage->supply(object));
-    vt_unlock(&gate->lock);
+    vt_gate_grant_and_unlock(gate, passage->supply(object));
 }
 
 typedef struct approach {

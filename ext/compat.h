@@ -19,6 +19,10 @@ ZEND_TSRMLS_CACHE_EXTERN()
 #define INTERNAL_FUNCTION_PARAMETERS \
     ZEND_ATTRIBUTE_UNUSED zend_execute_data *execute_data, ZEND_ATTRIBUTE_UNUSED zval *return_value
 
+#ifndef ZEND_HOT
+#define ZEND_HOT __attribute__((hot)) /* Gone in 8.5. */
+#endif
+
 #if PHP_VERSION_ID < 80400
 #define zend_object_is_lazy(object) false
 #endif

@@ -12,7 +12,7 @@
 /* Owned. */
 static zend_string *without_padding(zend_string *value)
 {
-    return value ? php_trim(value, ZEND_STRL(" \t\r\n\"'"), 3) : ZSTR_EMPTY_ALLOC();
+    return value ? php_trim(value, ZEND_STRL(" \t\r\n\"'"), 3) : zend_string_init("", 0, false);
 }
 
 /* The whole number that TEXT is, if only UNIT or nothing follows it; 0 for a word that means off; or else -1. */

@@ -2,7 +2,6 @@
 
 #include "ext/engine/call.h"
 #include "ext/pool/breaker.h"
-#include "ext/pool/slots.h"
 
 /* Asked again after anything that may have run PHP code. */
 static zend_always_inline vt_pool_answer admit(vt_pool *pool, vt_pool_request *request)
@@ -98,7 +97,7 @@ static vt_pool_answer fill_slot(vt_pool *pool, vt_pool_request *request, bool wa
     return deliver(pool, request, resource);
 }
 
-vt_pool_answer vt_pool_acquire(vt_pool *pool, vt_pool_request *request)
+vt_pool_answer vt_pool_acquire_slowly(vt_pool *pool, vt_pool_request *request)
 {
     if (request->cancellation && !vt_cancellation_check(Z_OBJ_P(request->cancellation))) {
         return VT_POOL_THREW;
@@ -144,7 +143,7 @@ static zend_always_inline void check_and_finish_loan(vt_pool *pool, vt_resource 
     finish_loan(pool, resource, probe, result);
 }
 
-void vt_pool_release(vt_pool *pool, vt_resource *resource, uint64_t probe)
+void vt_pool_release_slowly(vt_pool *pool, vt_resource *resource, uint64_t probe)
 {
     if (EXPECTED(!EG(exception))) {
         check_and_finish_loan(pool, resource, probe);

@@ -2,7 +2,7 @@
 #ifndef VOLTAIC_POOL_LENDING_H
 #define VOLTAIC_POOL_LENDING_H
 
-#include "ext/pool/pool.h"
+#include "ext/pool/slots.h"
 
 typedef struct vt_pool_request {
     bool may_wait;
@@ -14,9 +14,28 @@ typedef struct vt_pool_request {
     uint64_t probe;        /* Once granted: the breaker's ticket, or 0. */
 } vt_pool_request;
 
-vt_pool_answer vt_pool_acquire(vt_pool *pool, vt_pool_request *request);
+vt_pool_answer vt_pool_acquire_slowly(vt_pool *pool, vt_pool_request *request);
+void vt_pool_release_slowly(vt_pool *pool, vt_resource *resource, uint64_t probe);
+
+static zend_always_inline vt_pool_answer vt_pool_acquire(vt_pool *pool, vt_pool_request *request)
+{
+    if (!vt_slots_have_spare(pool) || request->cancellation || pool->closed || pool->state != VT_BREAKER_ACTIVE ||
+        pool->callbacks[VT_POOL_BEFORE_ACQUIRE]) {
+        return vt_pool_acquire_slowly(pool, request);
+    }
+    pool->active++;
+    request->resource = vt_slot_take_idle(pool);
+    return VT_POOL_GRANTED;
+}
 
 /* Takes back what was granted. Safe while an exception is pending. */
-void vt_pool_release(vt_pool *pool, vt_resource *resource, uint64_t probe);
+static zend_always_inline void vt_pool_release(vt_pool *pool, vt_resource *resource, uint64_t probe)
+{
+    if (probe || pool->strategy || pool->callbacks[VT_POOL_BEFORE_RELEASE] || EG(exception)) {
+        vt_pool_release_slowly(pool, resource, probe);
+    } else {
+        vt_slot_shelve(pool, resource);
+    }
+}
 
 #endif

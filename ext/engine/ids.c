@@ -131,10 +131,32 @@ vt_id_entry *vt_ids_drain(vt_id_table *table)
 void vt_ids_shrink(vt_id_table *table)
 {
     uint32_t size = table->size;
-    while (size > 1024 && table->count < size / 8) {
+    while (size > 16 && table->count < size / 8) {
         size /= 2;
     }
     if (size != table->size) {
         resize(table, size);
     }
+}
+
+static int compare_numbers(const void *left, const void *right)
+{
+    uint64_t first = (*(vt_id_entry *const *)left)->number, second = (*(vt_id_entry *const *)right)->number;
+    return (first > second) - (first < second);
+}
+
+/* The latest numbers have a bucket each, in order, so only older ones need sorting. */
+vt_id_entry **vt_ids_sorted(vt_id_table *table)
+{
+    vt_ids_shrink(table);
+    vt_id_entry **sorted = safe_emalloc(table->count, sizeof(vt_id_entry *), 1);
+    size_t older = 0, latest = table->count;
+    for (uint32_t age = 0; age < table->size; age++) {
+        uint64_t number = table->last_number - age;
+        for (vt_id_entry *entry = table->buckets[number & (table->size - 1)]; entry; entry = entry->next) {
+            sorted[entry->number == number ? --latest : older++] = entry;
+        }
+    }
+    qsort(sorted, older, sizeof(vt_id_entry *), compare_numbers);
+    return sorted;
 }

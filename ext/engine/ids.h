@@ -38,6 +38,9 @@ static zend_always_inline vt_id_entry *vt_ids_find(const vt_id_table *table, uin
 /* The entries in no particular order: the one after ENTRY, or the first if that is NULL. */
 vt_id_entry *vt_ids_next(const vt_id_table *table, const vt_id_entry *entry);
 
+/* The entries in order of number. The caller frees the array. */
+vt_id_entry **vt_ids_sorted(vt_id_table *table);
+
 /* Empties the table, and returns its entries as a chain. Numbering goes on where it was. */
 vt_id_entry *vt_ids_drain(vt_id_table *table);
 

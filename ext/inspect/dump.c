@@ -246,7 +246,7 @@ zend_string *vt_dump(vt_site interrupted)
 
 static void append_idle_watchers(smart_str *text, const vt_driver *driver)
 {
-    vt_watcher **watchers = vt_watchers_sorted(driver);
+    vt_watcher **watchers = (vt_watcher **)vt_ids_sorted(&driver->watchers);
     size_t count = 0;
     for (size_t i = 0; i < driver->watchers.count; i++) {
         if (is_idle(watchers[i]) && count++ < SHOWN_WATCHERS) {

@@ -61,8 +61,8 @@ bool vt_signal_prepare(vt_driver *driver, zend_long signal)
         zend_value_error("Invalid signal " ZEND_LONG_FMT ": it must be between 1 and %d", signal, NSIG - 1);
         return false;
     }
-    /* The C library keeps some for itself, which even a query fails for. */
-    if (signal == SIGKILL || signal == SIGSTOP || sigaction((int)signal, NULL, NULL) != 0) {
+    bool belongs_to_libc = signal > SIGSYS && signal < SIGRTMIN;
+    if (signal == SIGKILL || signal == SIGSTOP || belongs_to_libc) {
         return refuse(signal, "it cannot be caught");
     }
     if (!driver->inbox) {

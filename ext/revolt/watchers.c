@@ -254,23 +254,6 @@ void vt_watcher_fire(vt_driver *driver, vt_watcher *watcher, vt_job *job)
     }
 }
 
-static int compare_numbers(const void *left, const void *right)
-{
-    uint64_t first = (*(vt_watcher *const *)left)->entry.number, second = (*(vt_watcher *const *)right)->entry.number;
-    return (first > second) - (first < second);
-}
-
-vt_watcher **vt_watchers_sorted(const vt_driver *driver)
-{
-    vt_watcher **watchers = safe_emalloc(driver->watchers.count, sizeof(vt_watcher *), 1);
-    size_t count = 0;
-    for (vt_id_entry *entry = NULL; (entry = vt_ids_next(&driver->watchers, entry));) {
-        watchers[count++] = (vt_watcher *)entry;
-    }
-    qsort(watchers, count, sizeof(vt_watcher *), compare_numbers);
-    return watchers;
-}
-
 const char *vt_watcher_kind_name(vt_watcher_kind kind)
 {
     static const char *const names[] = {"Defer", "Delay", "Repeat", "Readable", "Writable", "Signal"};

@@ -85,9 +85,6 @@ vt_watcher *vt_watchers_take_due(vt_driver *driver);
 /* Fills the empty JOB with the watcher's callback and runs it. The caller releases the job. */
 void vt_watcher_fire(vt_driver *driver, vt_watcher *watcher, vt_job *job);
 
-/* In order of creation. The caller frees the array. */
-vt_watcher **vt_watchers_sorted(const vt_driver *driver);
-
 /* The name of its CallbackType case. */
 const char *vt_watcher_kind_name(vt_watcher_kind kind);
 

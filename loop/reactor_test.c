@@ -153,26 +153,26 @@ static void a_foreign_signal_ends_an_interruptible_sleep(void **state)
     assert_alarm_ends_sleep(true);
 }
 
-static void signals_reach_every_inbox_in_order_and_wake_it(void **state)
+static void signals_reach_every_mailbox_in_order_and_wake_it(void **state)
 {
     (void)state;
-    vt_inbox *first = vt_inbox_open(install), *second = vt_inbox_open(install);
-    vt_inbox_want(first, SIGUSR1, true);
-    vt_inbox_want(first, SIGALRM, true);
-    vt_inbox_want(second, SIGUSR1, true);
+    vt_mailbox *first = vt_mailbox_open(install), *second = vt_mailbox_open(install);
+    vt_mailbox_want(first, SIGUSR1, true);
+    vt_mailbox_want(first, SIGALRM, true);
+    vt_mailbox_want(second, SIGUSR1, true);
     assert_int_equal(raise(SIGUSR1), 0);
-    assert_int_equal(vt_reactor_wake_on(&reactor, vt_inbox_fd(first)), 0);
+    assert_int_equal(vt_reactor_wake_on(&reactor, vt_mailbox_fd(first)), 0);
     assert_alarm_ends_sleep(false);
-    assert_int_equal(vt_inbox_take(first), SIGUSR1);
-    assert_int_equal(vt_inbox_take(first), SIGALRM);
-    assert_int_equal(vt_inbox_take(second), SIGUSR1);
-    assert_int_equal(vt_inbox_take(second), 0);
+    assert_int_equal(vt_mailbox_take(first), SIGUSR1);
+    assert_int_equal(vt_mailbox_take(first), SIGALRM);
+    assert_int_equal(vt_mailbox_take(second), SIGUSR1);
+    assert_int_equal(vt_mailbox_take(second), 0);
 
     struct sigaction action;
-    vt_inbox_close(first);
+    vt_mailbox_close(first);
     sigaction(SIGUSR1, NULL, &action);
     assert_true(action.sa_handler != SIG_DFL);
-    vt_inbox_close(second);
+    vt_mailbox_close(second);
     sigaction(SIGUSR1, NULL, &action);
     assert_true(action.sa_handler == SIG_DFL);
 }
@@ -189,7 +189,7 @@ int main(void)
         TEST(a_child_does_not_disturb_its_parent),
         TEST(sleep_lasts_until_the_deadline),
         TEST(a_foreign_signal_ends_an_interruptible_sleep),
-        TEST(signals_reach_every_inbox_in_order_and_wake_it),
+        TEST(signals_reach_every_mailbox_in_order_and_wake_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,8 +12,8 @@
 #define CAPACITY 1024 /* Later signals are dropped while so many wait, as the kernel merges pending ones. */
 
 /* Reused but never freed, nor its descriptor closed: a handler on another thread may be using both. */
-struct vt_inbox {
-    vt_inbox *next;
+struct vt_mailbox {
+    vt_mailbox *next;
     bool in_use;
     atomic_int fd;
     vt_signal_installer install;
@@ -24,33 +24,33 @@ struct vt_inbox {
     atomic_uchar signals[CAPACITY]; /* 0 until the handler that claimed the slot has filled it. */
 };
 
-static vt_inbox *_Atomic inboxes;
+static vt_mailbox *_Atomic mailboxes;
 static unsigned listeners[NSIG];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-static void deliver(vt_inbox *inbox, int signal)
+static void deliver(vt_mailbox *mailbox, int signal)
 {
-    unsigned slot = atomic_load(&inbox->written);
+    unsigned slot = atomic_load(&mailbox->written);
     do {
-        if (slot - atomic_load(&inbox->taken) >= CAPACITY) {
+        if (slot - atomic_load(&mailbox->taken) >= CAPACITY) {
             return;
         }
-    } while (!atomic_compare_exchange_weak(&inbox->written, &slot, slot + 1));
-    atomic_store(&inbox->signals[slot % CAPACITY], (unsigned char)signal);
-    if (inbox->fd >= 0) {
-        eventfd_write(inbox->fd, 1);
+    } while (!atomic_compare_exchange_weak(&mailbox->written, &slot, slot + 1));
+    atomic_store(&mailbox->signals[slot % CAPACITY], (unsigned char)signal);
+    if (mailbox->fd >= 0) {
+        eventfd_write(mailbox->fd, 1);
     }
-    if (inbox->notify) {
-        inbox->notify(inbox->argument);
+    if (mailbox->notify) {
+        mailbox->notify(mailbox->argument);
     }
 }
 
 static void dispatch(int signal)
 {
     int saved_errno = errno;
-    for (vt_inbox *inbox = inboxes; inbox; inbox = inbox->next) {
-        if (inbox->wanted[signal]) {
-            deliver(inbox, signal);
+    for (vt_mailbox *mailbox = mailboxes; mailbox; mailbox = mailbox->next) {
+        if (mailbox->wanted[signal]) {
+            deliver(mailbox, signal);
         }
     }
     errno = saved_errno;
@@ -65,91 +65,91 @@ static int open_eventfd(void)
 static void after_fork(void)
 {
     pthread_mutex_init(&lock, NULL);
-    for (vt_inbox *inbox = inboxes; inbox; inbox = inbox->next) {
-        int own = inbox->fd >= 0 ? open_eventfd() : -1;
+    for (vt_mailbox *mailbox = mailboxes; mailbox; mailbox = mailbox->next) {
+        int own = mailbox->fd >= 0 ? open_eventfd() : -1;
         if (own >= 0) {
-            dup3(own, inbox->fd, O_CLOEXEC);
+            dup3(own, mailbox->fd, O_CLOEXEC);
             close(own);
         }
     }
 }
 
-static vt_inbox *claim(void)
+static vt_mailbox *claim(void)
 {
-    vt_inbox *inbox = inboxes;
-    while (inbox && inbox->in_use) {
-        inbox = inbox->next;
+    vt_mailbox *mailbox = mailboxes;
+    while (mailbox && mailbox->in_use) {
+        mailbox = mailbox->next;
     }
-    if (!inbox) {
-        if (!inboxes) {
+    if (!mailbox) {
+        if (!mailboxes) {
             pthread_atfork(NULL, NULL, after_fork);
         }
-        inbox = vt_reallocate(NULL, 1, sizeof(vt_inbox));
-        *inbox = (vt_inbox){.next = inboxes, .fd = -1};
-        inboxes = inbox;
+        mailbox = vt_reallocate(NULL, 1, sizeof(vt_mailbox));
+        *mailbox = (vt_mailbox){.next = mailboxes, .fd = -1};
+        mailboxes = mailbox;
     }
-    inbox->in_use = true;
-    return inbox;
+    mailbox->in_use = true;
+    return mailbox;
 }
 
-vt_inbox *vt_inbox_open(vt_signal_installer install)
+vt_mailbox *vt_mailbox_open(vt_signal_installer install)
 {
     pthread_mutex_lock(&lock);
-    vt_inbox *inbox = claim();
+    vt_mailbox *mailbox = claim();
     pthread_mutex_unlock(&lock);
-    inbox->install = install;
-    inbox->notify = NULL;
-    while (vt_inbox_take(inbox)) {
+    mailbox->install = install;
+    mailbox->notify = NULL;
+    while (vt_mailbox_take(mailbox)) {
     }
-    return inbox;
+    return mailbox;
 }
 
-void vt_inbox_close(vt_inbox *inbox)
+void vt_mailbox_close(vt_mailbox *mailbox)
 {
     for (int signal = 1; signal < NSIG; signal++) {
-        vt_inbox_want(inbox, signal, false);
+        vt_mailbox_want(mailbox, signal, false);
     }
     pthread_mutex_lock(&lock);
-    inbox->in_use = false;
+    mailbox->in_use = false;
     pthread_mutex_unlock(&lock);
 }
 
-int vt_inbox_fd(vt_inbox *inbox)
+int vt_mailbox_fd(vt_mailbox *mailbox)
 {
-    if (inbox->fd < 0) {
-        inbox->fd = open_eventfd();
+    if (mailbox->fd < 0) {
+        mailbox->fd = open_eventfd();
     }
-    return inbox->fd;
+    return mailbox->fd;
 }
 
-void vt_inbox_notify(vt_inbox *inbox, void (*notify)(void *), void *argument)
+void vt_mailbox_notify(vt_mailbox *mailbox, void (*notify)(void *), void *argument)
 {
-    inbox->argument = argument;
-    inbox->notify = notify;
+    mailbox->argument = argument;
+    mailbox->notify = notify;
 }
 
-void vt_inbox_want(vt_inbox *inbox, int signal, bool wanted)
+void vt_mailbox_want(vt_mailbox *mailbox, int signal, bool wanted)
 {
-    if (atomic_exchange(&inbox->wanted[signal], wanted) == wanted) {
+    if (atomic_exchange(&mailbox->wanted[signal], wanted) == wanted) {
         return;
     }
     pthread_mutex_lock(&lock);
     if (wanted) {
         listeners[signal]++;
-        inbox->install(signal, dispatch);
+        mailbox->install(signal, dispatch);
     } else if (--listeners[signal] == 0) {
-        inbox->install(signal, SIG_DFL);
+        mailbox->install(signal, SIG_DFL);
     }
     pthread_mutex_unlock(&lock);
 }
 
-int vt_inbox_take(vt_inbox *inbox)
+int vt_mailbox_take(vt_mailbox *mailbox)
 {
-    atomic_uchar *slot = &inbox->signals[atomic_load(&inbox->taken) % CAPACITY];
+    atomic_uchar *slot = &mailbox->signals[atomic_load(&mailbox->taken) % CAPACITY];
     int signal = atomic_load(slot);
     if (signal) {
         atomic_store(slot, 0);
-        atomic_fetch_add(&inbox->taken, 1);
+        atomic_fetch_add(&mailbox->taken, 1);
     }
     return signal;
 }

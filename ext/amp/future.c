@@ -58,8 +58,7 @@ static void report_if_unhandled(zend_object *object)
     if (!future->handled) {
         zend_object *error = vt_unhandled_future_error(Z_OBJ(future->outcome), future->trace);
         if (future->site.file) {
-            zend_update_property_str(zend_ce_error, error, ZEND_STRL("file"), future->site.file);
-            zend_update_property_long(zend_ce_error, error, ZEND_STRL("line"), future->site.line);
+            vt_exception_locate(error, future->site.file, future->site.line);
         }
         vt_queue(&report_job, error, NULL);
     }

@@ -319,6 +319,22 @@ zend_object *vt_exception_new(zend_class_entry *class, zend_string *message, zen
     return exception;
 }
 
+static zval *property_slot(zend_object *exception, zend_known_string_id name)
+{
+    const HashTable *properties = &zend_get_exception_base(exception)->properties_info;
+    return OBJ_PROP(exception, ((zend_property_info *)zend_hash_find_ptr(properties, ZSTR_KNOWN(name)))->offset);
+}
+
+/* Not zend_update_property(): called from a destructor during an assignment, that overwrites the assignment's result
+ * if it has to free the old value. */
+void vt_exception_locate(zend_object *exception, zend_string *file, zend_long line)
+{
+    zval *slot = property_slot(exception, ZEND_STR_FILE);
+    zval_ptr_dtor(slot);
+    ZVAL_STR_COPY(slot, file);
+    ZVAL_LONG(property_slot(exception, ZEND_STR_LINE), line);
+}
+
 zend_string *vt_exception_message(zend_object *exception)
 {
     zval storage;

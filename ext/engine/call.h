@@ -64,6 +64,9 @@ void vt_exception_restore(vt_stash stash);
 void vt_exception_init(zend_object *exception, zend_string *message, zend_long code, zend_object *previous);
 zend_object *vt_exception_new(zend_class_entry *class, zend_string *message, zend_long code, zend_object *previous);
 
+/* Sets the file and line of an exception that PHP code has not seen yet. Borrows FILE. */
+void vt_exception_locate(zend_object *exception, zend_string *file, zend_long line);
+
 /* getMessage(), owned by the caller. */
 zend_string *vt_exception_message(zend_object *exception);
 

@@ -13,6 +13,7 @@ void vt_names_activate(void);
 void vt_names_after_request(void);
 void vt_names_shutdown(void);
 void vt_objects_after_request(void);
+void vt_stream_events_startup(void);
 void vt_stacks_after_request(void);
 
 #endif

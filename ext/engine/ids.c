@@ -146,9 +146,8 @@ static int compare_numbers(const void *left, const void *right)
 }
 
 /* The latest numbers have a bucket each, in order, so only older ones need sorting. */
-vt_id_entry **vt_ids_sorted(vt_id_table *table)
+vt_id_entry **vt_ids_sorted(const vt_id_table *table)
 {
-    vt_ids_shrink(table);
     vt_id_entry **sorted = safe_emalloc(table->count, sizeof(vt_id_entry *), 1);
     size_t older = 0, latest = table->count;
     for (uint32_t age = 0; age < table->size; age++) {

@@ -39,7 +39,7 @@ static zend_always_inline vt_id_entry *vt_ids_find(const vt_id_table *table, uin
 vt_id_entry *vt_ids_next(const vt_id_table *table, const vt_id_entry *entry);
 
 /* The entries in order of number. The caller frees the array. */
-vt_id_entry **vt_ids_sorted(vt_id_table *table);
+vt_id_entry **vt_ids_sorted(const vt_id_table *table);
 
 /* Empties the table, and returns its entries as a chain. Numbering goes on where it was. */
 vt_id_entry *vt_ids_drain(vt_id_table *table);

@@ -1,6 +1,7 @@
 /* While a stream has listeners, its table of operations is swapped for a copy that tells them. */
 #include "ext/engine/stream_events.h"
 
+#include "ext/engine/call.h"
 #include "ext/engine/engine.h"
 
 #define MAX_STREAM_KINDS 16
@@ -58,14 +59,36 @@ static int reporting_set_option(php_stream *stream, int option, int value, void 
     return result;
 }
 
+static void dismiss_listeners(const php_stream *stream)
+{
+    for (vt_stream_listener *listener; (listener = first_listener(stream));) {
+        vt_stream_unlisten(listener);
+        listener->on_dismissal(listener);
+    }
+}
+
 static int reporting_close(php_stream *stream, int close_handle)
 {
     const php_stream_ops *original = original_ops(stream);
-    for (vt_stream_listener *listener; (listener = first_listener(stream));) {
-        vt_stream_unlisten(listener);
-        listener->on_close(listener);
-    }
+    dismiss_listeners(stream);
     return original->close(stream, close_handle);
+}
+
+static zif_handler next_enable_crypto;
+
+/* OpenSSL's extension recognises a $session_stream by its table. */
+static ZEND_NAMED_FUNCTION(enable_crypto_hook)
+{
+    const zval *session = ZEND_CALL_ARG(execute_data, 4);
+    if (ZEND_NUM_ARGS() >= 4 && Z_TYPE_P(session) == IS_RESOURCE) {
+        dismiss_listeners(Z_RES_P(session)->ptr);
+    }
+    next_enable_crypto(execute_data, return_value);
+}
+
+void vt_stream_events_startup(void)
+{
+    next_enable_crypto = vt_function_hook(CG(function_table), "stream_socket_enable_crypto", enable_crypto_hook);
 }
 
 static const php_stream_ops *reporting_ops_for(const php_stream_ops *original)

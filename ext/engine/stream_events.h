@@ -5,9 +5,10 @@
 #include "ext/compat.h"
 
 typedef struct vt_stream_listener {
-    /* Neither may run PHP code. After on_close the listener is removed; the descriptor is still open during it. */
+    /* Neither may run PHP code. A listener is dismissed, and so removed, as its stream is about to close, and on rare
+     * other occasions. */
     void (*on_activity)(struct vt_stream_listener *listener);
-    void (*on_close)(struct vt_stream_listener *listener);
+    void (*on_dismissal)(struct vt_stream_listener *listener);
     php_stream *stream; /* NULL while it is not listening. */
     struct vt_stream_listener *next;
 } vt_stream_listener;

@@ -10,9 +10,9 @@
 #define WRITE_PATIENCE_MS 1000
 
 typedef struct {
-    vt_inbox *inbox; /* NULL when off. */
+    vt_mailbox *mailbox; /* NULL when off. */
     zend_atomic_bool *interrupt;
-    atomic_int wake_fd; /* That of the inbox of the last driver to sleep, or -1. An inbox's is never closed. */
+    atomic_int wake_fd; /* That of the mailbox of the last driver to sleep, or -1. An mailbox's is never closed. */
 } listener;
 
 ZEND_TLS listener own;
@@ -38,26 +38,26 @@ static void install(int signal, void (*handler)(int))
 
 void vt_dump_signal_configure(int signal)
 {
-    if (own.inbox) {
-        vt_inbox_close(own.inbox);
+    if (own.mailbox) {
+        vt_mailbox_close(own.mailbox);
     }
     own = (listener){.interrupt = &EG(vm_interrupt), .wake_fd = -1};
     if (signal) {
-        own.inbox = vt_inbox_open(install);
-        vt_inbox_notify(own.inbox, on_signal, &own);
-        vt_inbox_want(own.inbox, signal, true);
+        own.mailbox = vt_mailbox_open(install);
+        vt_mailbox_notify(own.mailbox, on_signal, &own);
+        vt_mailbox_want(own.mailbox, signal, true);
     }
 }
 
 void vt_dump_signal_before_sleep(vt_driver *driver)
 {
-    if (!own.inbox) {
+    if (!own.mailbox) {
         return;
     }
-    if (!driver->inbox) {
-        driver->inbox = vt_inbox_open(vt_signal_install);
+    if (!driver->mailbox) {
+        driver->mailbox = vt_mailbox_open(vt_signal_install);
     }
-    own.wake_fd = vt_inbox_fd(driver->inbox);
+    own.wake_fd = vt_mailbox_fd(driver->mailbox);
     if (own.wake_fd < 0 || (!driver->reactor.waker && vt_reactor_wake_on(&driver->reactor, own.wake_fd) != 0)) {
         return; /* Out of descriptors: a dump waits until something else wakes the loop. */
     }
@@ -84,7 +84,7 @@ static void write_to_stderr(const char *text, size_t length)
 void vt_dump_signal_interrupt(void)
 {
     bool is_wanted = false;
-    while (own.inbox && vt_inbox_take(own.inbox)) {
+    while (own.mailbox && vt_mailbox_take(own.mailbox)) {
         is_wanted = true;
     }
     if (is_wanted) {

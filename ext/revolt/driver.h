@@ -50,7 +50,7 @@ typedef struct vt_driver {
 
     /* signals.c */
     vt_list signal_watchers;
-    vt_inbox *inbox;
+    vt_mailbox *mailbox;
 
     /* suspension.c */
     vt_list suspensions;

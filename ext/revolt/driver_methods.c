@@ -196,7 +196,8 @@ ZEND_METHOD(Voltaic_NativeDriver, unreference)
 
 static zend_object *type_of(const vt_watcher *watcher)
 {
-    return vt_retain(zend_enum_get_case(vt_callback_type_enum, vt_callback_type_enum->constants_table.arData[watcher->kind].key));
+    return vt_retain(
+        zend_enum_get_case(vt_callback_type_enum, vt_callback_type_enum->constants_table.arData[watcher->kind].key));
 }
 
 ZEND_METHOD(Voltaic_NativeDriver, getType)
@@ -253,6 +254,7 @@ static void list_watchers(INTERNAL_FUNCTION_PARAMETERS, bool with_details)
     if (!driver) {
         return;
     }
+    vt_ids_shrink(&driver->watchers);
     vt_watcher **watchers = (vt_watcher **)vt_ids_sorted(&driver->watchers);
     array_init_size(return_value, driver->watchers.count);
     for (uint32_t i = 0; i < driver->watchers.count; i++) {

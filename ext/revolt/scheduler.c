@@ -309,7 +309,7 @@ static zend_always_inline bool advance(vt_runner *runner)
 }
 
 /* A runner's life. One that a user has resumed by hand is not in charge: it takes what jobs there are, and ends. */
-static ZEND_HOT void serve(vt_coroutine *coroutine)
+static __attribute__((hot)) void serve(vt_coroutine *coroutine)
 {
     vt_runner *runner = (vt_runner *)coroutine;
     vt_driver *driver = runner->driver;

@@ -65,8 +65,8 @@ bool vt_signal_prepare(vt_driver *driver, zend_long signal)
     if (signal == SIGKILL || signal == SIGSTOP || belongs_to_libc) {
         return refuse(signal, "it cannot be caught");
     }
-    if (!driver->inbox) {
-        driver->inbox = vt_inbox_open(vt_signal_install);
+    if (!driver->mailbox) {
+        driver->mailbox = vt_mailbox_open(vt_signal_install);
     }
     return true;
 }
@@ -76,7 +76,7 @@ bool vt_signals_allow_sleep(vt_driver *driver)
     if (driver->reactor.waker || vt_list_empty(&driver->signal_watchers)) {
         return true;
     }
-    int fd = vt_inbox_fd(driver->inbox);
+    int fd = vt_mailbox_fd(driver->mailbox);
     int error = fd < 0 ? errno : vt_reactor_wake_on(&driver->reactor, fd);
     if (error) {
         refuse(VT_CONTAINER(driver->signal_watchers.next, vt_watcher, node)->signal, strerror(error));
@@ -97,7 +97,7 @@ static bool is_watched(const vt_driver *driver, int signal)
 void vt_signal_activate(vt_driver *driver, vt_watcher *watcher)
 {
     if (!is_watched(driver, watcher->signal)) {
-        vt_inbox_want(driver->inbox, watcher->signal, true);
+        vt_mailbox_want(driver->mailbox, watcher->signal, true);
     }
     vt_list_append(&driver->signal_watchers, &watcher->node);
 }
@@ -106,7 +106,7 @@ void vt_signal_deactivate(vt_driver *driver, vt_watcher *watcher)
 {
     vt_list_remove(&watcher->node);
     if (!is_watched(driver, watcher->signal)) {
-        vt_inbox_want(driver->inbox, watcher->signal, false);
+        vt_mailbox_want(driver->mailbox, watcher->signal, false);
     }
 }
 
@@ -115,7 +115,7 @@ void vt_signals_collect(vt_driver *driver)
     if (pcntl_in_use && pcntl_dispatch) {
         zend_call_known_function(pcntl_dispatch, NULL, NULL, NULL, 0, NULL, NULL);
     }
-    for (int signal; driver->inbox && (signal = vt_inbox_take(driver->inbox));) {
+    for (int signal; driver->mailbox && (signal = vt_mailbox_take(driver->mailbox));) {
         VT_LIST_FOREACH (node, &driver->signal_watchers) {
             vt_watcher *watcher = VT_CONTAINER(node, vt_watcher, node);
             if (watcher->signal == signal && watcher->times_due < UINT16_MAX) {
@@ -127,8 +127,8 @@ void vt_signals_collect(vt_driver *driver)
 
 void vt_signals_free(vt_driver *driver)
 {
-    if (driver->inbox) {
-        vt_inbox_close(driver->inbox);
-        driver->inbox = NULL;
+    if (driver->mailbox) {
+        vt_mailbox_close(driver->mailbox);
+        driver->mailbox = NULL;
     }
 }

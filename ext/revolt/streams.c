@@ -43,7 +43,7 @@ static void on_activity(vt_stream_listener *listener)
     }
 }
 
-static void on_close(vt_stream_listener *listener)
+static void on_dismissal(vt_stream_listener *listener)
 {
     vt_watched_stream *stream = (vt_watched_stream *)listener;
     vt_io_forget(&stream->io);
@@ -59,7 +59,7 @@ vt_watched_stream *vt_stream_attach(vt_driver *driver, zend_resource *resource)
             zend_hash_real_init_mixed(&driver->streams);
         }
         stream = emalloc(sizeof(vt_watched_stream));
-        *stream = (vt_watched_stream){.listener = {.on_activity = on_activity, .on_close = on_close},
+        *stream = (vt_watched_stream){.listener = {.on_activity = on_activity, .on_dismissal = on_dismissal},
                                       .driver = driver,
                                       .resource = resource,
                                       .handle = resource->handle};

@@ -63,8 +63,8 @@ static void collect_timers(vt_driver *driver, uint64_t now)
 /* The part of a tick that may run PHP code, none of which may suspend the loop. Returns true if a stream is ready. */
 static bool prepare(vt_driver *driver)
 {
-    zend_fiber_switch_block();
     vt_poll_interrupt();
+    zend_fiber_switch_block();
     vt_signals_collect(driver);
     bool is_ready = vt_streams_prepare(driver);
     zend_fiber_switch_unblock();

@@ -22,6 +22,18 @@ use function Amp\async;
 final class FutureTest extends TestCase
 {
     /** @dataProvider waits */
+    public function testUnhandledFutureDyingInAnAssignmentLeavesItsResultAlone(): void
+    {
+        EventLoop::setErrorHandler($this->noting('reported'));
+        $holder = new class {
+            public mixed $future = null;
+        };
+        $holder->future = Future::error(new \Exception());
+        self::assertSame(7, $holder->future = 7);
+        EventLoop::run();
+        $this->assertNoted('reported');
+    }
+
     public function testQueueTurnsThatAWaitTakes(\Closure $wait, int $inFiber, int $inMain): void
     {
         $count = function () use ($wait): int {

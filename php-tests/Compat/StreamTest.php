@@ -19,6 +19,28 @@ use function Amp\delay;
 /** What select() gets right by nature and an epoll loop must take care of. */
 final class StreamTest extends TestCase
 {
+    public function testWatchedStreamCanLendItsTlsSession(): void
+    {
+        $certificate = new SelfSignedCertificate();
+        $server = Socket\listen('127.0.0.1:0', $certificate->bindContext());
+        $accepting = async(static function () use ($server): Socket\Socket {
+            $client = $server->accept();
+            $client->setupTls();
+            return $client;
+        });
+        $first = Socket\connectTls((string) $server->getAddress(), $certificate->connectContext());
+        $peer = $accepting->await();
+        $reading = async($first->read(...));
+        delay(0);
+
+        $second = stream_socket_client("tcp://{$server->getAddress()}");
+        stream_set_blocking($second, false);
+        $method = STREAM_CRYPTO_METHOD_TLS_CLIENT;
+        self::assertSame(0, stream_socket_enable_crypto($second, true, $method, $first->getResource()));
+        $peer->write('still watched');
+        self::assertSame('still watched', $reading->await());
+    }
+
     public function testReadinessIsLevelTriggeredForEveryWatcher(): void
     {
         [$socket, $peer] = self::socketPair();

@@ -14,7 +14,9 @@ use Voltaic\Tests\Support\TemporaryDirectory;
 /** Runs generated programs on the originals and on the extension, and compares their traces. */
 final class Comparison
 {
-    private const INI = ['zend.enable_gc' => 0, 'zend.assertions' => -1, 'zend.exception_ignore_args' => 1];
+    /** Collections would come at different moments. Without them cycles stay, which a debug build calls leaks. */
+    private const INI = ['zend.enable_gc' => 0, 'zend.assertions' => -1, 'zend.exception_ignore_args' => 1]
+        + (PHP_DEBUG ? ['report_memleaks' => 0] : []);
 
     /** @param bool $lifetimes whether to compare when values are destroyed; turn it off to see other faults first */
     public function __construct(private readonly Mode $mode, private readonly bool $lifetimes = true)

@@ -66,7 +66,9 @@ final class LoadingTest extends TestCase
             'no Composer' => [self::AMP_3_PROGRAM, '50 1111'],
             'originals in vendor' => ["require '" . Environment::AUTOLOADER . "';" . self::AMP_3_PROGRAM, '50 1111'],
             'Amp 2' => [
-                "require '$amp2/functions.php'; require '$amp2/Internal/functions.php'; require '$amp2/autoload.php';"
+                'error_reporting(E_ALL & ~E_DEPRECATED); /* PHP 8.4 objects to the signatures of Amp 2. */'
+                    . "require '$amp2/functions.php'; require '$amp2/Internal/functions.php';"
+                    . "require '$amp2/autoload.php';"
                     . 'Amp\Loop::run(function () {
                         for ($sum = $i = 0; $i < 50; $i++) {
                             $sum += yield Amp\call(fn () => (yield Amp\delay(0)) ?? 1);

@@ -7,6 +7,8 @@ namespace Voltaic\Tests\Native;
 use Revolt\EventLoop;
 use Voltaic\Tests\Support\Environment;
 use Voltaic\Tests\Support\Php;
+use Voltaic\Tests\Support\Process;
+use Voltaic\Tests\Support\TemporaryDirectory;
 use Voltaic\Tests\Support\TestCase;
 
 use function Amp\delay;
@@ -64,6 +66,33 @@ final class ResourceUseTest extends TestCase
             ini_set("fiber.stack_size", "64M");
             Amp\async(Amp\delay(...), 0); // Takes the fiber that was already running callbacks.
             echo Amp\async(recurse(...), 10_000)->await();')->ini(['fiber.stack_size' => '256K'])->output());
+    }
+
+    public function testRunningOutOfMappingsFailsOnlyTheCoroutinesThatDoNotFit(): void
+    {
+        $mappings = (int) file_get_contents('/proc/sys/vm/max_map_count');
+        if (Environment::isInstrumented() || $mappings > 100_000) {
+            self::markTestSkipped('Using up the mappings would take too long');
+        }
+        $directory = new TemporaryDirectory();
+        $shim = "$directory->path/old_kernel.so";
+        (new Process(['cc', '-shared', '-fPIC', '-o', $shim, __DIR__ . '/scripts/old_kernel.c']))->wait();
+        self::assertSame('nearly all waited, the rest were told why, and it recovered', Php::code('
+            gc_disable();
+            $gate = new Amp\DeferredFuture();
+            $wait = fn () => $gate->getFuture()->await();
+            $tasks = array_map(fn () => Amp\async($wait), range(1, (int) $argv[1]));
+            Amp\delay(0);
+            $gate->complete();
+            [$errors, $values] = Amp\Future\awaitAll($tasks);
+            $explained = array_filter($errors, fn ($e) => str_contains($e->getMessage(), "vm.max_map_count"));
+            echo count($values) > 0.9 * count($tasks) ? "nearly all waited" : count($values);
+            echo $errors && $explained === $errors ? ", the rest were told why" : count($errors);
+            echo Amp\async(fn () => Amp\delay(0) ?? ", and it recovered")->await();')
+            ->arguments((string) intdiv($mappings, 2))
+            ->env(['LD_PRELOAD' => $shim])
+            ->ini(['memory_limit' => -1])
+            ->output());
     }
 
     public function testForkAndProcOpenWithManyParked(): void

@@ -93,8 +93,8 @@ static int spawn_orphan(void *argument)
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigdefault(&attributes, &all);
     posix_spawnattr_setsigmask(&attributes, &none);
-    /* A session of its own keeps Ctrl-C from the workers of an application that handles it. */
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSID);
+    /* A process group of its own keeps Ctrl-C from the workers of an application that handles it. */
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
     /* -i is the one option with which php, php-cgi and php-fpm all start a request and run no script. */
     const char *arguments[] = {launch->binary, "-n", "-c", "/proc/self/fd/3", "-i", NULL};
     launch->error = posix_spawn(NULL, launch->binary, NULL, &attributes, (char **)arguments, environ);

@@ -61,6 +61,6 @@ final class ExampleTest extends OffloadTestCase
         self::assertStringStartsWith('HTTP/1.1 400', fgets($send('/login', 'name[]=ada')));
         self::assertStringContainsString('oxphp_async_tasks_failed_total 0', stream_get_contents($send('/metrics')));
         $server->terminate();
-        self::assertSame(0, $server->wait()->exitCode);
+        self::assertSame('', $server->wait(SIGTERM)->stderr);
     }
 }

@@ -11,10 +11,10 @@
 void vt_inbox_listen(void (*listener)(void));
 
 /*
- * Counted. While the count is above 0 the doorbell is watched on the current driver and keeps its loop running; the
- * loop spins briefly for a ring before it sleeps, without delaying other events. A pair makes no system call. Retain
- * around a park, or for as long as a worker takes tasks. False with an exception. The count restarts from 0 with
- * each request and in the child of a fork.
+ * Counted. While the count is above 0 the doorbell is watched on the current driver, and keeps its loop running if
+ * there is anyone to ring it; the loop spins briefly for a ring before it sleeps, between its other events. A pair
+ * makes no system call. Retain around a park, or for as long as a worker takes tasks. False with an exception. The
+ * count restarts from 0 with each request and in the child of a fork.
  */
 bool vt_inbox_retain(void);
 void vt_inbox_release(void);

@@ -115,7 +115,11 @@ final class ProcessTest extends SharedTestCase
     public function testValgrindGetsAnArenaThatItCanRead(): void
     {
         Environment::isInstrumented() && self::markTestSkipped('One memory checker is enough');
-        $size = 'new Counter(); echo max(array_map(fn ($fd) => @filesize($fd), glob("/proc/self/fd/*"))) >> 20;';
+        $size = <<<'PHP'
+            new Counter();
+            preg_match('/^(\w+)-(\w+) .*memfd:voltaic/m', file_get_contents('/proc/self/maps'), $range);
+            echo hexdec($range[2]) - hexdec($range[1]) >> 20;
+            PHP;
         $script = new TemporaryDirectory();
         $path = $script->write('size.php', Php::source(self::source($size)));
         $valgrind = new Process(['valgrind', '-q', '--tool=none', PHP_BINARY, $path], ['LD_PRELOAD' => null]);

@@ -1,26 +1,36 @@
 <?php
 
 // What stall reports cost while they are on: the reference workloads of core.php, without and with them in turn.
-// Prints "NAME PERCENT %", the time with them as a share of the time without, each the best of seven runs.
+// Prints "NAME PERCENT %": the processor time with them as a share of that without, the median of several pairs.
+// Processor time includes the watchdog's thread, and is far steadier than the clock on a busy machine.
 
 declare(strict_types=1);
 
-/** @return array<string, float> Nanoseconds per operation, by workload. */
-function timeCore(int $threshold): array
+const PAIRS = 9;
+
+function childrenSeconds(): float
 {
-    $words = ["-dvoltaic.stall_threshold_ms=$threshold", __DIR__ . '/core.php', ...array_slice($_SERVER['argv'], 1)];
+    $usage = getrusage(1);
+
+    return $usage['ru_utime.tv_sec'] + $usage['ru_stime.tv_sec']
+        + ($usage['ru_utime.tv_usec'] + $usage['ru_stime.tv_usec']) / 1e6;
+}
+
+/** @return array{float, list<string>} The processor time that the run took, and what it printed. */
+function runCore(int $threshold, string ...$names): array
+{
+    $words = ["-dvoltaic.stall_threshold_ms=$threshold", __DIR__ . '/core.php', ...$names];
     $php = getenv('BENCH_PHP') ?: PHP_BINARY;
+    $start = childrenSeconds();
     exec("$php " . implode(' ', array_map(escapeshellarg(...), $words)), $lines, $status);
     $status === 0 or throw new RuntimeException('A workload failed');
 
-    return array_column(array_map(static fn (string $line) => sscanf($line, '%s %f'), $lines), 1, 0);
+    return [childrenSeconds() - $start, $lines];
 }
 
-$without = $with = [];
-for ($round = 0; $round < 7; ++$round) {
-    $without[] = timeCore(0);
-    $with[] = timeCore(100);
-}
-foreach (array_keys($without[0]) as $name) {
-    printf("%s %.1f %%\n", $name, 100 * min(array_column($with, $name)) / min(array_column($without, $name)));
+foreach (runCore(0, ...array_slice($argv, 1))[1] as $line) {
+    $name = strstr($line, ' ', true);
+    $shares = array_map(static fn (): float => runCore(100, $name)[0] / runCore(0, $name)[0], range(1, PAIRS));
+    sort($shares);
+    printf("%s %.1f %%\n", $name, 100 * $shares[intdiv(PAIRS, 2)]);
 }

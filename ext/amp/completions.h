@@ -22,10 +22,10 @@ typedef struct vt_completions {
 vt_completions *vt_completions_new(zval *futures, zval *cancellation);
 
 /* Waits for the next future. Returns false at the end, and after an exception. LOAN is NULL or for vt_wait_lend(). */
-bool vt_completions_next(vt_completions *completions, zval *loan);
+bool vt_completions_next(vt_completions *self, zval *loan);
 
 /* Stops listening. Safe while an exception is pending, and more than once. */
-void vt_completions_close(vt_completions *completions);
+void vt_completions_close(vt_completions *self);
 
 /* The Iterator that Future::iterate() returns. Takes over COMPLETIONS. */
 zend_object *vt_iterator_new(vt_completions *completions);

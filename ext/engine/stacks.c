@@ -186,8 +186,9 @@ void vt_stacks_trim(size_t keep)
 
 void vt_stacks_after_request(void)
 {
-    while (slabs.next && !vt_list_empty(&slabs)) {
-        free_slab(VT_CONTAINER(slabs.next, vt_slab, node));
+    for (vt_list *node = slabs.next, *next; node && node != &slabs; node = next) {
+        next = node->next;
+        free_slab(VT_CONTAINER(node, vt_slab, node));
     }
     warm_count = 0;
 }

@@ -21,7 +21,6 @@ use function Amp\async;
 
 final class FutureTest extends TestCase
 {
-    /** @dataProvider waits */
     public function testUnhandledFutureDyingInAnAssignmentLeavesItsResultAlone(): void
     {
         EventLoop::setErrorHandler($this->noting('reported'));
@@ -34,6 +33,7 @@ final class FutureTest extends TestCase
         $this->assertNoted('reported');
     }
 
+    /** @dataProvider waits */
     public function testQueueTurnsThatAWaitTakes(\Closure $wait, int $inFiber, int $inMain): void
     {
         $count = function () use ($wait): int {

@@ -95,12 +95,12 @@ final class ProcessTest extends SharedTestCase
             $channel = Registry::channel('channel', fn () => new Channel(1));
             $unnamed = new Map();
             PHP);
-        $fpm = new Fpm(['memory_limit' => '16M']);
+        $fpm = new Fpm();
         $fatal = $fpm->code($setUp . <<<'PHP'
             $mutex->withLock(fn (&$value) => $value++);
             Amp\async($channel->recv(...));
             Amp\delay(0);
-            $mutex->withLock(fn () => $pool->with(fn () => $once->getOrInit(fn () => str_repeat('x', 32 << 20))));
+            $mutex->withLock(fn () => $pool->with(fn () => $once->getOrInit(fn () => eval('function strlen() {}'))));
             PHP);
         $next = $fpm->code($setUp . <<<'PHP'
             $channel->send('item');
@@ -108,7 +108,7 @@ final class ProcessTest extends SharedTestCase
             echo count($pool->tryAcquire()->get()), ' ', $channel->tryRecv()->value(), ' ', Registry::count();
             PHP);
         $fpm->stop();
-        self::assertStringContainsString('Allowed memory size', $fatal);
+        self::assertStringContainsString('Cannot redeclare', $fatal);
         self::assertSame('1 Uninitialized 2 item 5', $next);
     }
 

@@ -2,6 +2,7 @@
 
 #include "ext/amp/amp.h"
 #include "ext/engine/call.h"
+#include "ext/revolt/scheduler.h"
 #include "ext/revolt/suspension.h"
 
 #include "ext/amp/wait_arginfo.h"
@@ -186,9 +187,9 @@ static zend_always_inline void suspend_once(vt_waiter *waiter, zend_fiber *fiber
 vt_wait_outcome vt_wait_park(vt_waiter *waiter, zval *value)
 {
     zend_fiber *fiber = EG(active_fiber);
-    if (fiber) {
-        /* Suspending would do this, too late: a collection may run a destructor that ends this very wait. */
-        gc_check_possible_root((zend_refcounted *)fiber);
+    /* Suspending would do this, too late: a collection may run a destructor that ends this very wait. */
+    if (!EG(exception) && waiter->outcome == VT_WAIT_PENDING) {
+        vt_prepare_to_park();
     }
     while (waiter->outcome == VT_WAIT_PENDING && !EG(exception)) {
         zval resumed_with;

@@ -356,11 +356,14 @@ static __attribute__((hot)) void serve(vt_coroutine *coroutine)
 bool vt_prepare_to_park(void)
 {
     vt_runner *runner = vt_runner_in_charge();
-    if (!runner) {
-        return true;
+    if (runner) {
+        vt_held_release_quietly(&runner->driver->held);
     }
-    vt_held_release_quietly(&runner->driver->held);
-    return has_usable_idle(runner->driver) || replenish_idle(runner->driver);
+    if (EG(active_fiber)) {
+        /* Parking may be what makes it garbage, and the collector looks only where it has been pointed. */
+        gc_check_possible_root((zend_refcounted *)EG(active_fiber));
+    }
+    return (!runner || has_usable_idle(runner->driver) || replenish_idle(runner->driver)) && !EG(exception);
 }
 
 void vt_park(zend_fiber *fiber, zval *result)

@@ -46,7 +46,8 @@ void vt_driver_interrupt(vt_driver *driver, vt_interrupt_kind kind, zval *value)
 /* Clears the interrupt, and throws its exception or moves its value to RESULT, which may be NULL. */
 void vt_driver_deliver_interrupt(vt_driver *driver, zval *result);
 
-/* Makes sure that the loop can go on without the running fiber. Returns false after an exception. */
+/* Makes sure that the loop can go on without the running fiber. May start a collection, though not when repeated.
+ * Returns false after an exception. */
 bool vt_prepare_to_park(void);
 
 /* Suspends the running fiber, to which the caller has taken a reference. Leaves an exception or sets RESULT. */

@@ -195,9 +195,8 @@ static zend_never_inline void refuse_suspend(const vt_suspension *suspension)
 void vt_suspension_suspend(vt_suspension *suspension, zval *result)
 {
     zend_fiber *fiber = EG(active_fiber);
-    if (fiber) {
-        /* Parking may be what makes it garbage, and the collector looks only where it has been pointed. */
-        gc_check_possible_root((zend_refcounted *)fiber);
+    if (UNEXPECTED(!vt_prepare_to_park())) {
+        return;
     }
     if (UNEXPECTED(suspension->pending || suspension->is_dead ||
                    (fiber ? !suspension->state || suspension->state->fiber != fiber : !suspension->is_main))) {
@@ -207,9 +206,6 @@ void vt_suspension_suspend(vt_suspension *suspension, zval *result)
     vt_clear_object(&suspension->error);
     if (UNEXPECTED(!vt_fiber_may_switch())) {
         suspension->error = vt_retain(EG(exception));
-        return;
-    }
-    if (UNEXPECTED(!vt_prepare_to_park() || EG(exception))) {
         return;
     }
     vt_turn_end();

@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 6bed3587eac3a6e22bacc124e1a0329feccee9c7 */
+ * Stub hash: b8c9652a5ea936e879a78911a89de90d341ee496 */
 
 ZEND_BEGIN_ARG_INFO_EX(arginfo_class_OxPHP_Shared_Channel___construct, 0, 0, 1)
 	ZEND_ARG_TYPE_INFO(0, capacity, IS_LONG, 0)

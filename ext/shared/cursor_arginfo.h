@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 421e8aca6918820eba4d44e21da2a453e604f17a */
+ * Stub hash: 62c6991e953d52e85cb1c94121de2ed54d33dfca */
 
 ZEND_BEGIN_ARG_INFO_EX(arginfo_class_OxPHP_Shared_Map_KeyCursor___construct, 0, 0, 0)
 ZEND_END_ARG_INFO()

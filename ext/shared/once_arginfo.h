@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 92f4c1d0e9e051227e76c79f05bb1fe1f7eba8a2 */
+ * Stub hash: 8756cabf668abcf029425e1f0e1511310262b520 */
 
 ZEND_BEGIN_ARG_INFO_EX(arginfo_class_OxPHP_Shared_Once___construct, 0, 0, 0)
 	ZEND_ARG_OBJ_INFO_WITH_DEFAULT_VALUE(0, onFactoryError, OxPHP\\Shared\\Once\\FailureMode, 0, "OxPHP\\Shared\\Once\\FailureMode::Reset")

@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 974d8f70b34311f3950f12a1c9ea2d6157eb46f1 */
+ * Stub hash: 261a2f8f850655d77154847ad3e55770975c421d */
 
 ZEND_BEGIN_ARG_INFO_EX(arginfo_class_OxPHP_Shared_Registry___construct, 0, 0, 0)
 ZEND_END_ARG_INFO()

@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: d89afc9afa35fec46f95d65a5b349242463232ed */
+ * Stub hash: 95bf95e053d2021e263af9622252868e556f9f0a */
 
 ZEND_BEGIN_ARG_INFO_EX(arginfo_class_OxPHP_Shared_Channel_SendResult___construct, 0, 0, 0)
 ZEND_END_ARG_INFO()

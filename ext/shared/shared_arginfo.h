@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: f563441ae69d9d974297394515a6156569e51b5b */
+ * Stub hash: 1d1dfbf5ec2ceefaffc0d963ddaeebcbc5fd2bb5 */
 
 
 

@@ -20,20 +20,32 @@ enum Ordering: int
  */
 final class Counter implements Shareable
 {
-    public function __construct(int $initial = 0) {}
+    public function __construct(int $initial = 0)
+    {
+    }
 
-    public function get(): int {}
+    public function get(): int
+    {
+    }
 
     /** Returns the old value. */
-    public function set(int $value): int {}
+    public function set(int $value): int
+    {
+    }
 
     /** Returns the new value. */
-    public function add(int $delta = 1): int {}
+    public function add(int $delta = 1): int
+    {
+    }
 
-    public function compareAndSet(int $expect, int $new): bool {}
+    public function compareAndSet(int $expect, int $new): bool
+    {
+    }
 
     /** The same in every worker, and never used again. */
-    public function id(): int {}
+    public function id(): int
+    {
+    }
 }
 
 /**
@@ -43,31 +55,53 @@ final class Counter implements Shareable
  */
 final class Atomic implements Shareable
 {
-    public function __construct(int $initial = 0) {}
+    public function __construct(int $initial = 0)
+    {
+    }
 
-    public function load(Ordering $order = \OxPHP\Shared\Ordering::SeqCst): int {}
+    public function load(Ordering $order = \OxPHP\Shared\Ordering::SeqCst): int
+    {
+    }
 
-    public function store(int $value, Ordering $order = \OxPHP\Shared\Ordering::SeqCst): void {}
+    public function store(int $value, Ordering $order = \OxPHP\Shared\Ordering::SeqCst): void
+    {
+    }
 
-    public function swap(int $value, Ordering $order = \OxPHP\Shared\Ordering::SeqCst): int {}
+    public function swap(int $value, Ordering $order = \OxPHP\Shared\Ordering::SeqCst): int
+    {
+    }
 
-    public function compareAndSet(int $expect, int $new, Ordering $success = \OxPHP\Shared\Ordering::SeqCst, Ordering $failure = \OxPHP\Shared\Ordering::SeqCst): bool {}
+    public function compareAndSet(int $expect, int $new, Ordering $success = \OxPHP\Shared\Ordering::SeqCst, Ordering $failure = \OxPHP\Shared\Ordering::SeqCst): bool
+    {
+    }
 
-    public function fetchAdd(int $delta, Ordering $order = \OxPHP\Shared\Ordering::SeqCst): int {}
+    public function fetchAdd(int $delta, Ordering $order = \OxPHP\Shared\Ordering::SeqCst): int
+    {
+    }
 
-    public function fetchSub(int $delta, Ordering $order = \OxPHP\Shared\Ordering::SeqCst): int {}
+    public function fetchSub(int $delta, Ordering $order = \OxPHP\Shared\Ordering::SeqCst): int
+    {
+    }
 
-    public function fetchAnd(int $mask, Ordering $order = \OxPHP\Shared\Ordering::SeqCst): int {}
+    public function fetchAnd(int $mask, Ordering $order = \OxPHP\Shared\Ordering::SeqCst): int
+    {
+    }
 
-    public function fetchOr(int $mask, Ordering $order = \OxPHP\Shared\Ordering::SeqCst): int {}
+    public function fetchOr(int $mask, Ordering $order = \OxPHP\Shared\Ordering::SeqCst): int
+    {
+    }
 
-    public function fetchXor(int $mask, Ordering $order = \OxPHP\Shared\Ordering::SeqCst): int {}
+    public function fetchXor(int $mask, Ordering $order = \OxPHP\Shared\Ordering::SeqCst): int
+    {
+    }
 
     /**
      * The same in every worker, and never used again.
      * @implementation-alias OxPHP\Shared\Counter::id
      */
-    public function id(): int {}
+    public function id(): int
+    {
+    }
 }
 
 /**
@@ -76,20 +110,32 @@ final class Atomic implements Shareable
  */
 final class Flag implements Shareable
 {
-    public function __construct(bool $initial = false) {}
+    public function __construct(bool $initial = false)
+    {
+    }
 
-    public function load(Ordering $order = \OxPHP\Shared\Ordering::SeqCst): bool {}
+    public function load(Ordering $order = \OxPHP\Shared\Ordering::SeqCst): bool
+    {
+    }
 
-    public function store(bool $value, Ordering $order = \OxPHP\Shared\Ordering::SeqCst): void {}
+    public function store(bool $value, Ordering $order = \OxPHP\Shared\Ordering::SeqCst): void
+    {
+    }
 
     /** Returns the old value. */
-    public function swap(bool $value, Ordering $order = \OxPHP\Shared\Ordering::SeqCst): bool {}
+    public function swap(bool $value, Ordering $order = \OxPHP\Shared\Ordering::SeqCst): bool
+    {
+    }
 
-    public function compareAndSet(bool $expect, bool $new, Ordering $success = \OxPHP\Shared\Ordering::SeqCst, Ordering $failure = \OxPHP\Shared\Ordering::SeqCst): bool {}
+    public function compareAndSet(bool $expect, bool $new, Ordering $success = \OxPHP\Shared\Ordering::SeqCst, Ordering $failure = \OxPHP\Shared\Ordering::SeqCst): bool
+    {
+    }
 
     /**
      * The same in every worker, and never used again.
      * @implementation-alias OxPHP\Shared\Counter::id
      */
-    public function id(): int {}
+    public function id(): int
+    {
+    }
 }

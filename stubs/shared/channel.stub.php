@@ -12,48 +12,74 @@ namespace OxPHP\Shared;
  */
 final class Channel implements Shareable, \Countable
 {
-    public function __construct(int $capacity) {}
+    public function __construct(int $capacity)
+    {
+    }
 
     /** @phpstan-param T $value */
-    public function send(mixed $value): Channel\SendResult {}
+    public function send(mixed $value): Channel\SendResult
+    {
+    }
 
     /** @phpstan-param T $value */
-    public function trySend(mixed $value): Channel\SendResult {}
+    public function trySend(mixed $value): Channel\SendResult
+    {
+    }
 
     /** @phpstan-param T $value */
-    public function sendTimeout(mixed $value, int $ms): Channel\SendResult {}
+    public function sendTimeout(mixed $value, int $ms): Channel\SendResult
+    {
+    }
 
     /**
      * Returns how many were accepted in time.
      * @phpstan-param array<T> $values
      */
-    public function sendMany(array $values, int $ms): int {}
+    public function sendMany(array $values, int $ms): int
+    {
+    }
 
     /** @phpstan-return Channel\RecvResult<T> */
-    public function recv(): Channel\RecvResult {}
+    public function recv(): Channel\RecvResult
+    {
+    }
 
     /** @phpstan-return Channel\RecvResult<T> */
-    public function tryRecv(): Channel\RecvResult {}
+    public function tryRecv(): Channel\RecvResult
+    {
+    }
 
     /** @phpstan-return Channel\RecvResult<T> */
-    public function recvTimeout(int $ms): Channel\RecvResult {}
+    public function recvTimeout(int $ms): Channel\RecvResult
+    {
+    }
 
     /**
      * Collects until it has $max, the time is up or the channel is closed. A $max below 1 takes what is buffered.
      * @phpstan-return list<T>
      */
-    public function recvMany(int $max, int $ms): array {}
+    public function recvMany(int $max, int $ms): array
+    {
+    }
 
     /** Returns whether this call closed it. Buffered items can still be received. */
-    public function close(): bool {}
+    public function close(): bool
+    {
+    }
 
-    public function isClosed(): bool {}
+    public function isClosed(): bool
+    {
+    }
 
-    public function count(): int {}
+    public function count(): int
+    {
+    }
 
     /**
      * The same in every worker, and never used again.
      * @implementation-alias OxPHP\Shared\Counter::id
      */
-    public function id(): int {}
+    public function id(): int
+    {
+    }
 }

@@ -12,17 +12,29 @@ namespace OxPHP\Shared\Map;
  */
 final class KeyCursor implements \Iterator
 {
-    private function __construct() {}
+    private function __construct()
+    {
+    }
 
     /** @phpstan-return V */
-    public function current(): mixed {}
+    public function current(): mixed
+    {
+    }
 
     /** @phpstan-return int|string */
-    public function key(): mixed {}
+    public function key(): mixed
+    {
+    }
 
-    public function next(): void {}
+    public function next(): void
+    {
+    }
 
-    public function rewind(): void {}
+    public function rewind(): void
+    {
+    }
 
-    public function valid(): bool {}
+    public function valid(): bool
+    {
+    }
 }

@@ -13,14 +13,18 @@ namespace OxPHP\Shared;
 final class Mutex implements Shareable
 {
     /** @phpstan-param T $initial */
-    public function __construct(mixed $initial = null) {}
+    public function __construct(mixed $initial = null)
+    {
+    }
 
     /**
      * @template R
      * @phpstan-param callable(T): R $fn
      * @phpstan-return R
      */
-    public function withLock(callable $fn): mixed {}
+    public function withLock(callable $fn): mixed
+    {
+    }
 
     /**
      * @template R
@@ -28,7 +32,9 @@ final class Mutex implements Shareable
      * @phpstan-return R
      * @throws ContentionException
      */
-    public function tryWithLock(callable $fn): mixed {}
+    public function tryWithLock(callable $fn): mixed
+    {
+    }
 
     /**
      * @template R
@@ -36,11 +42,15 @@ final class Mutex implements Shareable
      * @phpstan-return R
      * @throws OperationTimeoutException
      */
-    public function withLockTimeout(callable $fn, int $ms): mixed {}
+    public function withLockTimeout(callable $fn, int $ms): mixed
+    {
+    }
 
     /**
      * The same in every worker, and never used again.
      * @implementation-alias OxPHP\Shared\Counter::id
      */
-    public function id(): int {}
+    public function id(): int
+    {
+    }
 }

@@ -27,27 +27,39 @@ namespace OxPHP\Shared {
      */
     final class Once implements Shareable
     {
-        public function __construct(Once\FailureMode $onFactoryError = \OxPHP\Shared\Once\FailureMode::Reset) {}
+        public function __construct(Once\FailureMode $onFactoryError = \OxPHP\Shared\Once\FailureMode::Reset)
+        {
+        }
 
         /** @phpstan-return T */
-        public function get(): mixed {}
+        public function get(): mixed
+        {
+        }
 
-        public function status(): Once\Status {}
+        public function status(): Once\Status
+        {
+        }
 
         /** @phpstan-param T $value */
-        public function trySet(mixed $value): bool {}
+        public function trySet(mixed $value): bool
+        {
+        }
 
         /**
          * One caller runs the factory, and the others wait for it.
          * @phpstan-param callable(): T $factory
          * @phpstan-return T
          */
-        public function getOrInit(callable $factory): mixed {}
+        public function getOrInit(callable $factory): mixed
+        {
+        }
 
         /**
          * The same in every worker, and never used again.
          * @implementation-alias OxPHP\Shared\Counter::id
          */
-        public function id(): int {}
+        public function id(): int
+        {
+        }
     }
 }

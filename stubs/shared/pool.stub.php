@@ -15,26 +15,36 @@ namespace OxPHP\Shared {
          * @phpstan-param callable(): T $factory
          * @phpstan-param (callable(T): mixed)|null $destroy
          */
-        public function __construct(callable $factory, ?callable $destroy = null, int $maxSize = 32, int $idleTimeoutMs = 300000) {}
+        public function __construct(callable $factory, ?callable $destroy = null, int $maxSize = 32, int $idleTimeoutMs = 300000)
+        {
+        }
 
         /** @phpstan-return Pool\Handle<T> */
-        public function acquire(): Pool\Handle {}
+        public function acquire(): Pool\Handle
+        {
+        }
 
         /** @phpstan-return Pool\Handle<T>|null */
-        public function tryAcquire(): ?Pool\Handle {}
+        public function tryAcquire(): ?Pool\Handle
+        {
+        }
 
         /**
          * @phpstan-return Pool\Handle<T>
          * @throws OperationTimeoutException
          */
-        public function acquireTimeout(int $ms): Pool\Handle {}
+        public function acquireTimeout(int $ms): Pool\Handle
+        {
+        }
 
         /**
          * @template R
          * @phpstan-param callable(T): R $body
          * @phpstan-return R
          */
-        public function with(callable $body): mixed {}
+        public function with(callable $body): mixed
+        {
+        }
 
         /**
          * @template R
@@ -42,18 +52,26 @@ namespace OxPHP\Shared {
          * @phpstan-return R
          * @throws OperationTimeoutException
          */
-        public function withTimeout(callable $body, int $ms): mixed {}
+        public function withTimeout(callable $body, int $ms): mixed
+        {
+        }
 
         /** Destroys this worker's idle objects, and returns how many. */
-        public function evict(): int {}
+        public function evict(): int
+        {
+        }
 
-        public function stats(): Pool\Stats {}
+        public function stats(): Pool\Stats
+        {
+        }
 
         /**
          * The same in every worker, and never used again.
          * @implementation-alias OxPHP\Shared\Counter::id
          */
-        public function id(): int {}
+        public function id(): int
+        {
+        }
     }
 }
 
@@ -65,13 +83,19 @@ namespace OxPHP\Shared\Pool {
      */
     final class Handle
     {
-        private function __construct() {}
+        private function __construct()
+        {
+        }
 
         /** @phpstan-return T */
-        public function get(): mixed {}
+        public function get(): mixed
+        {
+        }
 
         /** Also runs when the handle is destroyed. */
-        public function release(): void {}
+        public function release(): void
+        {
+        }
     }
 
     /**
@@ -89,20 +113,34 @@ namespace OxPHP\Shared\Pool {
         private readonly int $maxSize;
 
         /** @implementation-alias OxPHP\Shared\Pool\Handle::__construct */
-        private function __construct() {}
+        private function __construct()
+        {
+        }
 
-        public function inUse(): int {}
+        public function inUse(): int
+        {
+        }
 
-        public function idle(): int {}
+        public function idle(): int
+        {
+        }
 
-        public function waiting(): int {}
+        public function waiting(): int
+        {
+        }
 
-        public function size(): int {}
+        public function size(): int
+        {
+        }
 
-        public function maxSize(): int {}
+        public function maxSize(): int
+        {
+        }
 
         /** The share of maxSize() that is in use. */
-        public function utilization(): float {}
+        public function utilization(): float
+        {
+        }
     }
 
     /**
@@ -114,6 +152,8 @@ namespace OxPHP\Shared\Pool {
     final class Stock
     {
         /** @implementation-alias OxPHP\Shared\Pool\Handle::__construct */
-        private function __construct() {}
+        private function __construct()
+        {
+        }
     }
 }

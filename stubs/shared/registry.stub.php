@@ -12,47 +12,75 @@ namespace OxPHP\Shared;
 final class Registry
 {
     /** @throws SharedException always */
-    public function __construct() {}
+    public function __construct()
+    {
+    }
 
     /** @phpstan-param callable(): Map $factory */
-    public static function map(string $key, callable $factory): Map {}
+    public static function map(string $key, callable $factory): Map
+    {
+    }
 
     /** @phpstan-param callable(): Counter $factory */
-    public static function counter(string $key, callable $factory): Counter {}
+    public static function counter(string $key, callable $factory): Counter
+    {
+    }
 
     /** @phpstan-param callable(): Atomic $factory */
-    public static function atomic(string $key, callable $factory): Atomic {}
+    public static function atomic(string $key, callable $factory): Atomic
+    {
+    }
 
     /** @phpstan-param callable(): Flag $factory */
-    public static function flag(string $key, callable $factory): Flag {}
+    public static function flag(string $key, callable $factory): Flag
+    {
+    }
 
     /** @phpstan-param callable(): Once $factory */
-    public static function once(string $key, callable $factory): Once {}
+    public static function once(string $key, callable $factory): Once
+    {
+    }
 
     /** @phpstan-param callable(): Mutex $factory */
-    public static function mutex(string $key, callable $factory): Mutex {}
+    public static function mutex(string $key, callable $factory): Mutex
+    {
+    }
 
     /** @phpstan-param callable(): Channel $factory */
-    public static function channel(string $key, callable $factory): Channel {}
+    public static function channel(string $key, callable $factory): Channel
+    {
+    }
 
     /** @phpstan-param callable(): Pool $factory */
-    public static function pool(string $key, callable $factory): Pool {}
+    public static function pool(string $key, callable $factory): Pool
+    {
+    }
 
     /**
      * @template T of Shareable
      * @phpstan-param callable(): T $factory
      * @phpstan-return T
      */
-    public static function global(string $key, callable $factory): Shareable {}
+    public static function global(string $key, callable $factory): Shareable
+    {
+    }
 
-    public static function remove(string $key): bool {}
+    public static function remove(string $key): bool
+    {
+    }
 
     /** @phpstan-return list<string> */
-    public static function keys(): array {}
+    public static function keys(): array
+    {
+    }
 
     /** Live Shared objects, named or not. */
-    public static function count(): int {}
+    public static function count(): int
+    {
+    }
 
     /** The bytes that they and their values take. */
-    public static function memoryUsage(): int {}
+    public static function memoryUsage(): int
+    {
+    }
 }

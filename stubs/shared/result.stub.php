@@ -26,17 +26,29 @@ enum RecvStatus
  */
 final class SendResult
 {
-    private function __construct() {}
+    private function __construct()
+    {
+    }
 
-    public function status(): SendStatus {}
+    public function status(): SendStatus
+    {
+    }
 
-    public function isOk(): bool {}
+    public function isOk(): bool
+    {
+    }
 
-    public function isFull(): bool {}
+    public function isFull(): bool
+    {
+    }
 
-    public function isTimeout(): bool {}
+    public function isTimeout(): bool
+    {
+    }
 
-    public function isClosed(): bool {}
+    public function isClosed(): bool
+    {
+    }
 }
 
 /**
@@ -47,33 +59,49 @@ final class SendResult
 final class RecvResult
 {
     /** @implementation-alias OxPHP\Shared\Channel\SendResult::__construct */
-    private function __construct() {}
+    private function __construct()
+    {
+    }
 
     /** @implementation-alias OxPHP\Shared\Channel\SendResult::status */
-    public function status(): RecvStatus {}
+    public function status(): RecvStatus
+    {
+    }
 
     /** @implementation-alias OxPHP\Shared\Channel\SendResult::isOk */
-    public function isOk(): bool {}
+    public function isOk(): bool
+    {
+    }
 
     /** @implementation-alias OxPHP\Shared\Channel\SendResult::isFull */
-    public function isEmpty(): bool {}
+    public function isEmpty(): bool
+    {
+    }
 
     /** @implementation-alias OxPHP\Shared\Channel\SendResult::isTimeout */
-    public function isTimeout(): bool {}
+    public function isTimeout(): bool
+    {
+    }
 
     /** @implementation-alias OxPHP\Shared\Channel\SendResult::isClosed */
-    public function isClosed(): bool {}
+    public function isClosed(): bool
+    {
+    }
 
     /**
      * @phpstan-return T
      * @throws \OxPHP\Shared\SharedException unless the status is Ok
      */
-    public function value(): mixed {}
+    public function value(): mixed
+    {
+    }
 
     /**
      * @template D
      * @phpstan-param D $default
      * @phpstan-return T|D
      */
-    public function valueOr(mixed $default): mixed {}
+    public function valueOr(mixed $default): mixed
+    {
+    }
 }

@@ -71,8 +71,12 @@ final class Atomic implements Shareable
     {
     }
 
-    public function compareAndSet(int $expect, int $new, Ordering $success = \OxPHP\Shared\Ordering::SeqCst, Ordering $failure = \OxPHP\Shared\Ordering::SeqCst): bool
-    {
+    public function compareAndSet(
+        int $expect,
+        int $new,
+        Ordering $success = \OxPHP\Shared\Ordering::SeqCst,
+        Ordering $failure = \OxPHP\Shared\Ordering::SeqCst
+    ): bool {
     }
 
     public function fetchAdd(int $delta, Ordering $order = \OxPHP\Shared\Ordering::SeqCst): int
@@ -127,8 +131,12 @@ final class Flag implements Shareable
     {
     }
 
-    public function compareAndSet(bool $expect, bool $new, Ordering $success = \OxPHP\Shared\Ordering::SeqCst, Ordering $failure = \OxPHP\Shared\Ordering::SeqCst): bool
-    {
+    public function compareAndSet(
+        bool $expect,
+        bool $new,
+        Ordering $success = \OxPHP\Shared\Ordering::SeqCst,
+        Ordering $failure = \OxPHP\Shared\Ordering::SeqCst
+    ): bool {
     }
 
     /**

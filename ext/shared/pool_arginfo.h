@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 94451ab033bceb4b7be816fa9f4dd84b0bec87b9 */
+ * Stub hash: 0aeb1fcdd161a2937b57b9efe8f03dcb17a37aac */
 
 ZEND_BEGIN_ARG_INFO_EX(arginfo_class_OxPHP_Shared_Pool___construct, 0, 0, 1)
 	ZEND_ARG_TYPE_INFO(0, factory, IS_CALLABLE, 0)

@@ -15,8 +15,12 @@ namespace OxPHP\Shared {
          * @phpstan-param callable(): T $factory
          * @phpstan-param (callable(T): mixed)|null $destroy
          */
-        public function __construct(callable $factory, ?callable $destroy = null, int $maxSize = 32, int $idleTimeoutMs = 300000)
-        {
+        public function __construct(
+            callable $factory,
+            ?callable $destroy = null,
+            int $maxSize = 32,
+            int $idleTimeoutMs = 300000
+        ) {
         }
 
         /** @phpstan-return Pool\Handle<T> */

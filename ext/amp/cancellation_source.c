@@ -3,6 +3,7 @@
 #include "ext/amp/amp.h"
 #include "ext/amp/exceptions.h"
 #include "ext/engine/call.h"
+#include "ext/engine/parameters.h"
 
 #include "ext/amp/cancellation_source_arginfo.h"
 
@@ -254,7 +255,7 @@ static zend_always_inline vt_source *this_source(zend_execute_data *execute_data
 ZEND_METHOD(Voltaic_Internal_CancellationSource, subscribe)
 {
     zend_object *callback;
-    ZEND_PARSE_PARAMETERS_START(1, 1)
+    VT_PARAMETERS_START(1, 1)
         Z_PARAM_OBJ_OF_CLASS(callback, zend_ce_closure)
     ZEND_PARSE_PARAMETERS_END();
     vt_source *source = this_source(execute_data);
@@ -275,7 +276,7 @@ ZEND_METHOD(Voltaic_Internal_CancellationSource, subscribe)
 ZEND_METHOD(Voltaic_Internal_CancellationSource, unsubscribe)
 {
     zend_string *id;
-    ZEND_PARSE_PARAMETERS_START(1, 1)
+    VT_PARAMETERS_START(1, 1)
         Z_PARAM_STR(id)
     ZEND_PARSE_PARAMETERS_END();
     vt_source *source = this_source(execute_data);
@@ -291,14 +292,14 @@ ZEND_METHOD(Voltaic_Internal_CancellationSource, unsubscribe)
 
 ZEND_METHOD(Voltaic_Internal_CancellationSource, isRequested)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     vt_source *source = this_source(execute_data);
     RETURN_BOOL(source && (source->requested || ask(&source->std, false)));
 }
 
 ZEND_METHOD(Voltaic_Internal_CancellationSource, throwIfRequested)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     vt_source *source = this_source(execute_data);
     if (source) {
         ask(&source->std, true);

@@ -3,6 +3,7 @@
 #include "ext/amp/cancellation_source.h"
 #include "ext/amp/exceptions.h"
 #include "ext/engine/call.h"
+#include "ext/engine/parameters.h"
 #include "ext/engine/trace.h"
 
 #include "ext/amp/cancellations_arginfo.h"
@@ -59,20 +60,20 @@ static void undo_if_failed(vt_source *source)
 
 ZEND_METHOD(Amp_DeferredCancellation, __construct)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     construct(VT_THIS, VT_SOURCE_DEFERRED, 0);
 }
 
 /* Every handle's. The engine calls destroy() itself, which is cheaper. */
 ZEND_METHOD(Amp_DeferredCancellation, __destruct)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     destroy(VT_THIS);
 }
 
 ZEND_METHOD(Amp_DeferredCancellation, getCancellation)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     vt_source_handle *handle = VT_THIS;
     if (vt_check_constructed(&handle->std, handle->source)) {
         RETURN_OBJ_COPY(&handle->source->std);
@@ -82,7 +83,7 @@ ZEND_METHOD(Amp_DeferredCancellation, getCancellation)
 ZEND_METHOD(Amp_DeferredCancellation, cancel)
 {
     zend_object *previous = NULL;
-    ZEND_PARSE_PARAMETERS_START(0, 1)
+    VT_PARAMETERS_START(0, 1)
         Z_PARAM_OPTIONAL
         Z_PARAM_OBJ_OF_CLASS_OR_NULL(previous, zend_ce_throwable)
     ZEND_PARSE_PARAMETERS_END();
@@ -137,7 +138,7 @@ ZEND_METHOD(Amp_TimeoutCancellation, __construct)
 {
     double timeout;
     zend_string *message = NULL;
-    ZEND_PARSE_PARAMETERS_START(1, 2)
+    VT_PARAMETERS_START(1, 2)
         Z_PARAM_DOUBLE(timeout)
         Z_PARAM_OPTIONAL
         Z_PARAM_STR(message)
@@ -158,7 +159,7 @@ ZEND_METHOD(Amp_SignalCancellation, __construct)
     HashTable *several;
     zend_long single = 0;
     zend_string *message = NULL;
-    ZEND_PARSE_PARAMETERS_START(1, 2)
+    VT_PARAMETERS_START(1, 2)
         Z_PARAM_ARRAY_HT_OR_LONG(several, single)
         Z_PARAM_OPTIONAL
         Z_PARAM_STR(message)

@@ -3,6 +3,7 @@
 #include "ext/amp/completions.h"
 #include "ext/amp/exceptions.h"
 #include "ext/engine/call.h"
+#include "ext/engine/parameters.h"
 
 #include "ext/amp/combinators_arginfo.h"
 
@@ -13,7 +14,7 @@ static bool open_completions(zend_execute_data *execute_data, zend_long *count, 
 {
     zval *futures, *cancellation = NULL;
     uint32_t required = count ? 2 : 1;
-    ZEND_PARSE_PARAMETERS_START(required, required + 1)
+    VT_PARAMETERS_START(required, required + 1)
         if (count) {
             Z_PARAM_LONG(*count)
         }

@@ -1,5 +1,6 @@
 #include "ext/amp/amp.h"
 #include "ext/amp/future.h"
+#include "ext/engine/parameters.h"
 
 #include "ext/amp/deferred_future_arginfo.h"
 
@@ -38,13 +39,13 @@ static vt_future *future_of(const deferred_future *deferred)
 
 ZEND_METHOD(Amp_DeferredFuture, __construct)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
 }
 
 ZEND_METHOD(Amp_DeferredFuture, complete)
 {
     zval *value = &EG(uninitialized_zval);
-    ZEND_PARSE_PARAMETERS_START(0, 1)
+    VT_PARAMETERS_START(0, 1)
         Z_PARAM_OPTIONAL
         Z_PARAM_ZVAL(value)
     ZEND_PARSE_PARAMETERS_END();
@@ -54,7 +55,7 @@ ZEND_METHOD(Amp_DeferredFuture, complete)
 ZEND_METHOD(Amp_DeferredFuture, error)
 {
     zend_object *exception;
-    ZEND_PARSE_PARAMETERS_START(1, 1)
+    VT_PARAMETERS_START(1, 1)
         Z_PARAM_OBJ_OF_CLASS(exception, zend_ce_throwable)
     ZEND_PARSE_PARAMETERS_END();
     vt_future_fail(future_of(VT_THIS), exception);
@@ -62,13 +63,13 @@ ZEND_METHOD(Amp_DeferredFuture, error)
 
 ZEND_METHOD(Amp_DeferredFuture, isComplete)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     RETURN_BOOL(vt_future_is_complete(future_of(VT_THIS)));
 }
 
 ZEND_METHOD(Amp_DeferredFuture, getFuture)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     RETURN_OBJ_COPY(&future_of(VT_THIS)->std);
 }
 

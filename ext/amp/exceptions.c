@@ -2,6 +2,7 @@
 
 #include "ext/amp/amp.h"
 #include "ext/engine/call.h"
+#include "ext/engine/parameters.h"
 
 #include "ext/amp/exceptions_arginfo.h"
 
@@ -18,7 +19,7 @@ zend_object *vt_cancelled_exception(zend_object *previous)
 ZEND_METHOD(Amp_CancelledException, __construct)
 {
     zval *previous = NULL;
-    if (zend_parse_parameters(ZEND_NUM_ARGS(), "|O!", &previous, zend_ce_throwable) == SUCCESS) {
+    if (zend_parse_parameters(VT_ARGUMENT_COUNT(1), "|O!", &previous, zend_ce_throwable) == SUCCESS) {
         vt_exception_init(Z_OBJ_P(ZEND_THIS), cancelled_message, 0, previous ? Z_OBJ_P(previous) : NULL);
     }
 }
@@ -27,7 +28,7 @@ ZEND_METHOD(Amp_CancelledException, __construct)
 static void construct_with_message(INTERNAL_FUNCTION_PARAMETERS, const char *fallback)
 {
     zend_string *message = NULL;
-    if (zend_parse_parameters(ZEND_NUM_ARGS(), fallback ? "|S" : "S", &message) == SUCCESS) {
+    if (zend_parse_parameters(VT_ARGUMENT_COUNT(1), fallback ? "|S" : "S", &message) == SUCCESS) {
         message = message ? zend_string_copy(message) : zend_strpprintf(0, "%s", fallback);
         vt_exception_init(Z_OBJ_P(ZEND_THIS), message, 0, NULL);
     }
@@ -91,14 +92,14 @@ ZEND_METHOD(Amp_CompositeException, __construct)
 {
     zval *reasons;
     zend_string *message = NULL;
-    if (zend_parse_parameters(ZEND_NUM_ARGS(), "a|S!", &reasons, &message) == SUCCESS) {
+    if (zend_parse_parameters(VT_ARGUMENT_COUNT(2), "a|S!", &reasons, &message) == SUCCESS) {
         init_composite(Z_OBJ_P(ZEND_THIS), reasons, message);
     }
 }
 
 ZEND_METHOD(Amp_CompositeException, getReasons)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     zval storage;
     RETURN_COPY_DEREF(zend_read_property(composite_class, Z_OBJ_P(ZEND_THIS), ZEND_STRL("reasons"), false, &storage));
 }
@@ -133,7 +134,7 @@ ZEND_METHOD(Amp_Future_UnhandledFutureError, __construct)
 {
     zval *previous;
     zend_string *origin = NULL;
-    if (zend_parse_parameters(ZEND_NUM_ARGS(), "O|S!", &previous, zend_ce_throwable, &origin) == SUCCESS) {
+    if (zend_parse_parameters(VT_ARGUMENT_COUNT(2), "O|S!", &previous, zend_ce_throwable, &origin) == SUCCESS) {
         vt_exception_init(Z_OBJ_P(ZEND_THIS), describe_unhandled(Z_OBJ_P(previous), origin), 0, Z_OBJ_P(previous));
     }
 }

@@ -1,6 +1,7 @@
 /* The ForbidCloning and ForbidSerialization traits. Our own classes share their methods. */
 #include "ext/amp/amp.h"
 #include "ext/engine/call.h"
+#include "ext/engine/parameters.h"
 
 #include <Optimizer/zend_optimizer.h>
 
@@ -16,20 +17,20 @@ static void refuse(const zend_class_entry *class, const char *what)
 
 ZEND_METHOD(Amp_ForbidCloning, __clone)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     refuse(EX(func)->common.scope, "cloning");
 }
 
 ZEND_METHOD(Amp_ForbidSerialization, __serialize)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     refuse(EX(func)->common.scope, "serialization");
 }
 
 ZEND_METHOD(Amp_ForbidSerialization, __unserialize)
 {
     HashTable *data;
-    if (zend_parse_parameters(ZEND_NUM_ARGS(), "h", &data) == SUCCESS) {
+    if (zend_parse_parameters(VT_ARGUMENT_COUNT(1), "h", &data) == SUCCESS) {
         refuse(EX(func)->common.scope, "deserialization");
     }
 }

@@ -3,6 +3,7 @@
 #include "ext/amp/future.h"
 #include "ext/amp/wait.h"
 #include "ext/engine/call.h"
+#include "ext/engine/parameters.h"
 #include "loop/clock.h"
 
 #include "ext/amp/functions_arginfo.h"
@@ -23,7 +24,7 @@ ZEND_FUNCTION(Amp_async)
 
 ZEND_FUNCTION(Amp_now)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     RETURN_DOUBLE((double)vt_now() / VT_SECOND);
 }
 
@@ -44,7 +45,7 @@ ZEND_FUNCTION(Amp_delay)
     double timeout;
     bool referenced = true;
     zval *cancellation = NULL;
-    ZEND_PARSE_PARAMETERS_START(1, 3)
+    VT_PARAMETERS_START(1, 3)
         Z_PARAM_DOUBLE(timeout)
         Z_PARAM_OPTIONAL
         Z_PARAM_BOOL(referenced)
@@ -111,7 +112,7 @@ ZEND_FUNCTION(Amp_trapSignal)
     zend_long single = 0;
     bool referenced = true;
     zval *cancellation = NULL;
-    ZEND_PARSE_PARAMETERS_START(1, 3)
+    VT_PARAMETERS_START(1, 3)
         Z_PARAM_ARRAY_HT_OR_LONG(several, single)
         Z_PARAM_OPTIONAL
         Z_PARAM_BOOL(referenced)
@@ -134,7 +135,7 @@ ZEND_FUNCTION(Amp_trapSignal)
 ZEND_FUNCTION(Amp_weakClosure)
 {
     zend_object *closure;
-    ZEND_PARSE_PARAMETERS_START(1, 1)
+    VT_PARAMETERS_START(1, 1)
         Z_PARAM_OBJ_OF_CLASS(closure, zend_ce_closure)
     ZEND_PARSE_PARAMETERS_END();
     vt_weaken(closure, return_value);
@@ -143,7 +144,7 @@ ZEND_FUNCTION(Amp_weakClosure)
 ZEND_FUNCTION(Amp_Internal_formatStacktrace)
 {
     HashTable *trace;
-    ZEND_PARSE_PARAMETERS_START(1, 1)
+    VT_PARAMETERS_START(1, 1)
         Z_PARAM_ARRAY_HT(trace)
     ZEND_PARSE_PARAMETERS_END();
     zend_string *text = vt_trace_format(trace);
@@ -164,7 +165,7 @@ bool vt_is_debug_enabled(void)
 
 ZEND_FUNCTION(Amp_Internal_isDebugEnabled)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     RETURN_BOOL(vt_is_debug_enabled());
 }
 

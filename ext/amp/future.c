@@ -5,6 +5,7 @@
 #include "ext/amp/exceptions.h"
 #include "ext/amp/wait.h"
 #include "ext/engine/call.h"
+#include "ext/engine/parameters.h"
 #include "ext/revolt/activity.h"
 
 #include "ext/amp/future_arginfo.h"
@@ -259,7 +260,7 @@ static void run_finally(vt_job *job)
 static zend_always_inline void derive(INTERNAL_FUNCTION_PARAMETERS, const vt_job_type *type)
 {
     zend_object *callback;
-    ZEND_PARSE_PARAMETERS_START(1, 1)
+    VT_PARAMETERS_START(1, 1)
         Z_PARAM_OBJ_OF_CLASS(callback, zend_ce_closure)
     ZEND_PARSE_PARAMETERS_END();
     vt_future *derived = vt_future_new();
@@ -300,7 +301,7 @@ void vt_future_await(vt_future *future, zval *cancellation, zval *loan, zval *re
 ZEND_METHOD(Amp_Future, iterate)
 {
     zval *futures, *cancellation = NULL;
-    ZEND_PARSE_PARAMETERS_START(1, 2)
+    VT_PARAMETERS_START(1, 2)
         Z_PARAM_ITERABLE(futures)
         Z_PARAM_OPTIONAL
         Z_PARAM_OBJECT_OF_CLASS_OR_NULL(cancellation, vt_cancellation_class)
@@ -311,7 +312,7 @@ ZEND_METHOD(Amp_Future, iterate)
 ZEND_METHOD(Amp_Future, complete)
 {
     zval *value = &EG(uninitialized_zval);
-    ZEND_PARSE_PARAMETERS_START(0, 1)
+    VT_PARAMETERS_START(0, 1)
         Z_PARAM_OPTIONAL
         Z_PARAM_ZVAL(value)
     ZEND_PARSE_PARAMETERS_END();
@@ -323,7 +324,7 @@ ZEND_METHOD(Amp_Future, complete)
 ZEND_METHOD(Amp_Future, error)
 {
     zend_object *exception;
-    ZEND_PARSE_PARAMETERS_START(1, 1)
+    VT_PARAMETERS_START(1, 1)
         Z_PARAM_OBJ_OF_CLASS(exception, zend_ce_throwable)
     ZEND_PARSE_PARAMETERS_END();
     vt_future *future = vt_future_new();
@@ -339,13 +340,13 @@ ZEND_METHOD(Amp_Future, __construct)
 
 ZEND_METHOD(Amp_Future, isComplete)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     RETURN_BOOL(vt_future_is_complete(VT_THIS));
 }
 
 ZEND_METHOD(Amp_Future, ignore)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     ((vt_future *)VT_THIS)->handled = true;
     RETURN_OBJ_COPY(Z_OBJ_P(ZEND_THIS));
 }
@@ -371,7 +372,7 @@ ZEND_METHOD(Amp_Future, finally)
 ZEND_METHOD(Amp_Future, await)
 {
     zval *cancellation = NULL;
-    ZEND_PARSE_PARAMETERS_START(0, 1)
+    VT_PARAMETERS_START(0, 1)
         Z_PARAM_OPTIONAL
         Z_PARAM_OBJECT_OF_CLASS_OR_NULL(cancellation, vt_cancellation_class)
     ZEND_PARSE_PARAMETERS_END();

@@ -1,4 +1,5 @@
 #include "ext/amp/amp.h"
+#include "ext/engine/parameters.h"
 #include "ext/revolt/loop.h"
 
 #include "ext/amp/interval_arginfo.h"
@@ -40,7 +41,7 @@ ZEND_METHOD(Amp_Interval, __construct)
     double seconds;
     zend_object *closure;
     bool referenced = true;
-    ZEND_PARSE_PARAMETERS_START(2, 3)
+    VT_PARAMETERS_START(2, 3)
         Z_PARAM_DOUBLE(seconds)
         Z_PARAM_OBJ_OF_CLASS(closure, zend_ce_closure)
         Z_PARAM_OPTIONAL
@@ -55,20 +56,20 @@ ZEND_METHOD(Amp_Interval, __construct)
 
 ZEND_METHOD(Amp_Interval, __destruct)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     destroy(VT_THIS);
 }
 
 static void query(INTERNAL_FUNCTION_PARAMETERS, bool (*get)(vt_watch *))
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     interval *self = VT_THIS;
     RETURN_BOOL(vt_check_constructed(&self->std, self->watch.driver) && get(&self->watch));
 }
 
 static void change(INTERNAL_FUNCTION_PARAMETERS, void (*set)(vt_watch *, bool), bool value)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     interval *self = VT_THIS;
     if (vt_check_constructed(&self->std, self->watch.driver)) {
         set(&self->watch, value);

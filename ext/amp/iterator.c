@@ -1,6 +1,7 @@
 /* What Future::iterate() returns. It behaves as the original's Generator does. */
 #include "ext/amp/amp.h"
 #include "ext/amp/completions.h"
+#include "ext/engine/parameters.h"
 
 #include "ext/amp/iterator_arginfo.h"
 
@@ -96,31 +97,31 @@ static void copy_or_null(zval *target, zval *value)
 
 ZEND_METHOD(Voltaic_Internal_FutureIterator, rewind)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     rewind_to_first(VT_THIS);
 }
 
 ZEND_METHOD(Voltaic_Internal_FutureIterator, valid)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     RETURN_BOOL(!started(VT_THIS)->closed);
 }
 
 ZEND_METHOD(Voltaic_Internal_FutureIterator, current)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     copy_or_null(return_value, &started(VT_THIS)->current);
 }
 
 ZEND_METHOD(Voltaic_Internal_FutureIterator, key)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     copy_or_null(return_value, &started(VT_THIS)->key);
 }
 
 ZEND_METHOD(Voltaic_Internal_FutureIterator, next)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     move_on(VT_THIS);
 }
 

@@ -1,5 +1,6 @@
 #include "ext/amp/amp.h"
 #include "ext/amp/cancellation_source.h"
+#include "ext/engine/parameters.h"
 
 #include "ext/amp/null_cancellation_arginfo.h"
 
@@ -9,7 +10,7 @@ static zend_string *subscription_id;
 ZEND_METHOD(Amp_NullCancellation, subscribe)
 {
     zend_object *callback;
-    ZEND_PARSE_PARAMETERS_START(1, 1)
+    VT_PARAMETERS_START(1, 1)
         Z_PARAM_OBJ_OF_CLASS(callback, zend_ce_closure)
     ZEND_PARSE_PARAMETERS_END();
     RETURN_INTERNED_STR(subscription_id);
@@ -18,20 +19,20 @@ ZEND_METHOD(Amp_NullCancellation, subscribe)
 ZEND_METHOD(Amp_NullCancellation, unsubscribe)
 {
     zend_string *id;
-    ZEND_PARSE_PARAMETERS_START(1, 1)
+    VT_PARAMETERS_START(1, 1)
         Z_PARAM_STR(id)
     ZEND_PARSE_PARAMETERS_END();
 }
 
 ZEND_METHOD(Amp_NullCancellation, isRequested)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     RETURN_FALSE;
 }
 
 ZEND_METHOD(Amp_NullCancellation, throwIfRequested)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
 }
 
 void vt_null_cancellation_startup(void)

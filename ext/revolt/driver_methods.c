@@ -1,5 +1,6 @@
 /* The driver's methods. EventLoop's static methods of the same names share these handlers. */
 #include "ext/engine/call.h"
+#include "ext/engine/parameters.h"
 #include "ext/revolt/errors.h"
 #include "ext/revolt/revolt.h"
 #include "ext/revolt/scheduler.h"
@@ -60,7 +61,7 @@ ZEND_METHOD(Voltaic_NativeDriver, queue)
 ZEND_METHOD(Voltaic_NativeDriver, defer)
 {
     zend_object *closure;
-    ZEND_PARSE_PARAMETERS_START(1, 1)
+    VT_PARAMETERS_START(1, 1)
         Z_PARAM_OBJ_OF_CLASS(closure, zend_ce_closure)
     ZEND_PARSE_PARAMETERS_END();
     vt_driver *driver = target(INTERNAL_FUNCTION_PARAM_PASSTHRU);
@@ -71,7 +72,7 @@ static zend_always_inline void add_timer(INTERNAL_FUNCTION_PARAMETERS, vt_watche
 {
     double seconds;
     zend_object *closure;
-    ZEND_PARSE_PARAMETERS_START(2, 2)
+    VT_PARAMETERS_START(2, 2)
         Z_PARAM_DOUBLE(seconds)
         Z_PARAM_OBJ_OF_CLASS(closure, zend_ce_closure)
     ZEND_PARSE_PARAMETERS_END();
@@ -93,7 +94,7 @@ static void add_stream(INTERNAL_FUNCTION_PARAMETERS, vt_watcher_kind kind)
 {
     zval *stream;
     zend_object *closure;
-    ZEND_PARSE_PARAMETERS_START(2, 2)
+    VT_PARAMETERS_START(2, 2)
         Z_PARAM_ZVAL(stream)
         Z_PARAM_OBJ_OF_CLASS(closure, zend_ce_closure)
     ZEND_PARSE_PARAMETERS_END();
@@ -115,7 +116,7 @@ ZEND_METHOD(Voltaic_NativeDriver, onSignal)
 {
     zend_long signal;
     zend_object *closure;
-    ZEND_PARSE_PARAMETERS_START(2, 2)
+    VT_PARAMETERS_START(2, 2)
         Z_PARAM_LONG(signal)
         Z_PARAM_OBJ_OF_CLASS(closure, zend_ce_closure)
     ZEND_PARSE_PARAMETERS_END();
@@ -138,7 +139,7 @@ static zend_always_inline lookup look_up(INTERNAL_FUNCTION_PARAMETERS, lookup_op
 {
     zend_string *id;
     lookup found = {NULL, NULL};
-    ZEND_PARSE_PARAMETERS_START(1, 1)
+    VT_PARAMETERS_START(1, 1)
         Z_PARAM_STR(id)
         ZEND_PARSE_PARAMETERS_END_EX(return found);
         found.driver = target(INTERNAL_FUNCTION_PARAM_PASSTHRU);
@@ -227,7 +228,7 @@ ZEND_METHOD(Voltaic_NativeDriver, isReferenced)
 ZEND_METHOD(Voltaic_NativeDriver, setErrorHandler)
 {
     zend_object *handler;
-    ZEND_PARSE_PARAMETERS_START(1, 1)
+    VT_PARAMETERS_START(1, 1)
         Z_PARAM_OBJ_OF_CLASS_OR_NULL(handler, zend_ce_closure)
     ZEND_PARSE_PARAMETERS_END();
     vt_driver *driver = target(INTERNAL_FUNCTION_PARAM_PASSTHRU);
@@ -240,7 +241,7 @@ ZEND_METHOD(Voltaic_NativeDriver, setErrorHandler)
 
 ZEND_METHOD(Voltaic_NativeDriver, getErrorHandler)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     vt_driver *driver = target(INTERNAL_FUNCTION_PARAM_PASSTHRU);
     if (driver && driver->error_handler) {
         RETURN_OBJ_COPY(driver->error_handler);
@@ -249,7 +250,7 @@ ZEND_METHOD(Voltaic_NativeDriver, getErrorHandler)
 
 static void list_watchers(INTERNAL_FUNCTION_PARAMETERS, bool with_details)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     vt_driver *driver = target(INTERNAL_FUNCTION_PARAM_PASSTHRU);
     if (!driver) {
         return;
@@ -285,7 +286,7 @@ ZEND_METHOD(Voltaic_NativeDriver, __debugInfo)
 
 ZEND_METHOD(Voltaic_NativeDriver, getSuspension)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     vt_driver *driver = target(INTERNAL_FUNCTION_PARAM_PASSTHRU);
     if (driver) {
         RETURN_OBJ(&vt_suspension_get(driver, true)->std);
@@ -294,7 +295,7 @@ ZEND_METHOD(Voltaic_NativeDriver, getSuspension)
 
 ZEND_METHOD(Voltaic_NativeDriver, run)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     vt_driver *driver = target(INTERNAL_FUNCTION_PARAM_PASSTHRU);
     if (!driver) {
         return;
@@ -314,24 +315,24 @@ ZEND_METHOD(Voltaic_NativeDriver, run)
 
 ZEND_METHOD(Voltaic_NativeDriver, stop)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     ((vt_driver *)VT_THIS)->stopped = true;
 }
 
 ZEND_METHOD(Voltaic_NativeDriver, isRunning)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     RETURN_BOOL(((vt_driver *)VT_THIS)->running);
 }
 
 ZEND_METHOD(Voltaic_NativeDriver, getHandle)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
 }
 
 ZEND_METHOD(Voltaic_NativeDriver, __serialize)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     zend_throw_error(NULL, "Voltaic\\NativeDriver does not support serialization");
 }
 

@@ -1,5 +1,6 @@
 /* Revolt\EventLoop: which driver is the current one. */
 #include "ext/engine/call.h"
+#include "ext/engine/parameters.h"
 #include "ext/revolt/driver.h"
 #include "ext/revolt/revolt.h"
 
@@ -60,7 +61,7 @@ zend_object *vt_find_driver(void)
 
 ZEND_METHOD(Revolt_EventLoop, getDriver)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     zend_object *driver = vt_current_driver();
     if (driver) {
         RETURN_OBJ_COPY(driver);
@@ -70,7 +71,7 @@ ZEND_METHOD(Revolt_EventLoop, getDriver)
 ZEND_METHOD(Revolt_EventLoop, setDriver)
 {
     zend_object *driver;
-    ZEND_PARSE_PARAMETERS_START(1, 1)
+    VT_PARAMETERS_START(1, 1)
         Z_PARAM_OBJ_OF_CLASS(driver, vt_driver_interface)
     ZEND_PARSE_PARAMETERS_END();
 

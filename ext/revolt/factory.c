@@ -1,5 +1,6 @@
 /* Revolt\EventLoop\DriverFactory. */
 #include "ext/engine/call.h"
+#include "ext/engine/parameters.h"
 #include "ext/revolt/driver.h"
 #include "ext/revolt/revolt.h"
 
@@ -58,7 +59,7 @@ zend_object *vt_factory_create(void)
 
 ZEND_METHOD(Revolt_EventLoop_DriverFactory, create)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     zend_object *driver = vt_factory_create();
     if (driver) {
         RETURN_OBJ(driver);

@@ -3,6 +3,7 @@
 
 #include "ext/engine/call.h"
 #include "ext/engine/object.h"
+#include "ext/engine/parameters.h"
 #include "ext/revolt/revolt.h"
 
 #include "ext/revolt/fiber_local_arginfo.h"
@@ -120,7 +121,7 @@ static HashTable *get_gc(zend_object *object, zval **table, int *count)
 
 ZEND_METHOD(Revolt_EventLoop_FiberLocal, clear)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     vt_fiber_state *state = vt_fiber_state_of(EG(active_fiber), false);
     if (state) {
         vt_locals_clear(state);
@@ -130,7 +131,7 @@ ZEND_METHOD(Revolt_EventLoop_FiberLocal, clear)
 ZEND_METHOD(Revolt_EventLoop_FiberLocal, __construct)
 {
     zend_object *initializer;
-    ZEND_PARSE_PARAMETERS_START(1, 1)
+    VT_PARAMETERS_START(1, 1)
         Z_PARAM_OBJ_OF_CLASS(initializer, zend_ce_closure)
     ZEND_PARSE_PARAMETERS_END();
     fiber_local *local = VT_THIS;
@@ -142,7 +143,7 @@ ZEND_METHOD(Revolt_EventLoop_FiberLocal, __construct)
 ZEND_METHOD(Revolt_EventLoop_FiberLocal, set)
 {
     zval *value;
-    ZEND_PARSE_PARAMETERS_START(1, 1)
+    VT_PARAMETERS_START(1, 1)
         Z_PARAM_ZVAL(value)
     ZEND_PARSE_PARAMETERS_END();
     bind_value(VT_THIS, value);
@@ -150,7 +151,7 @@ ZEND_METHOD(Revolt_EventLoop_FiberLocal, set)
 
 ZEND_METHOD(Revolt_EventLoop_FiberLocal, unset)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     binding *bound = find(VT_THIS, vt_fiber_state_of(EG(active_fiber), false));
     if (bound) {
         unbind(bound);
@@ -159,7 +160,7 @@ ZEND_METHOD(Revolt_EventLoop_FiberLocal, unset)
 
 ZEND_METHOD(Revolt_EventLoop_FiberLocal, get)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     fiber_local *local = VT_THIS;
     const binding *bound = find(local, vt_fiber_state_of(EG(active_fiber), false));
     if (bound) {

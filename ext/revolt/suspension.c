@@ -1,6 +1,7 @@
 #include "ext/revolt/suspension.h"
 
 #include "ext/engine/call.h"
+#include "ext/engine/parameters.h"
 #include "ext/revolt/activity.h"
 #include "ext/revolt/revolt.h"
 #include "ext/revolt/scheduler.h"
@@ -263,7 +264,7 @@ void vt_suspension_resume(vt_suspension *suspension, zval *value, bool is_except
 ZEND_METHOD(Voltaic_Internal_Suspension, resume)
 {
     zval *value = &EG(uninitialized_zval);
-    ZEND_PARSE_PARAMETERS_START(0, 1)
+    VT_PARAMETERS_START(0, 1)
         Z_PARAM_OPTIONAL
         Z_PARAM_ZVAL(value)
     ZEND_PARSE_PARAMETERS_END();
@@ -272,14 +273,14 @@ ZEND_METHOD(Voltaic_Internal_Suspension, resume)
 
 ZEND_METHOD(Voltaic_Internal_Suspension, suspend)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
+    VT_NO_PARAMETERS();
     vt_suspension_suspend(VT_THIS, return_value);
 }
 
 ZEND_METHOD(Voltaic_Internal_Suspension, throw)
 {
     zval *exception;
-    ZEND_PARSE_PARAMETERS_START(1, 1)
+    VT_PARAMETERS_START(1, 1)
         Z_PARAM_OBJECT_OF_CLASS(exception, zend_ce_throwable)
     ZEND_PARSE_PARAMETERS_END();
     vt_suspension_resume(VT_THIS, exception, true);

@@ -23,6 +23,27 @@ use function Amp\weakClosure;
 /** Identifiers, how closures are called, and where their errors go. */
 final class CallbackTest extends TestCase
 {
+    public function testMethodsUsedAsCallbacksIgnoreSurplusArguments(): void
+    {
+        [$socket] = self::socketPair();
+        $suspension = EventLoop::getSuspension();
+        $id = EventLoop::onWritable($socket, $suspension->resume(...));
+        self::assertSame($id, $suspension->suspend());
+        EventLoop::cancel($id);
+
+        $deferred = new \Amp\DeferredFuture();
+        EventLoop::queue($deferred->complete(...), 'first', 'surplus');
+        self::assertSame('first', $deferred->getFuture()->await());
+        self::assertTrue(\Amp\Future::complete()->map($deferred->isComplete(...))->await());
+        $wait = \Amp\async(\Amp\Future\await(...), [\Amp\Future::complete(1)], null, 'surplus');
+        self::assertSame([1], $wait->await());
+        EventLoop::defer(EventLoop::getDriver()->stop(...));
+        EventLoop::run();
+        if (!PHP_DEBUG) {
+            self::assertSame('late', (new \Amp\TimeoutException('late', 0, null))->getMessage());
+        }
+    }
+
     public function testIdentifiersCountInLettersPerDriverAndAreNotReused(): void
     {
         for ($ids = []; count($ids) < 704;) {

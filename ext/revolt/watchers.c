@@ -157,7 +157,8 @@ void vt_watcher_cancel(vt_driver *driver, vt_watcher *watcher)
 void vt_watcher_mark_due(vt_driver *driver, vt_watcher *watcher)
 {
     if (UNEXPECTED(driver->due_count == driver->due_capacity)) {
-        uint32_t capacity = MAX(32, 2 * driver->due_capacity);
+        /* Room for all, up to a point, so that memory use does not depend on how many happen to be due together. */
+        uint32_t capacity = MAX(MIN(driver->watchers.size, 4096), 2 * driver->due_capacity);
         driver->due = safe_erealloc(driver->due, capacity, sizeof(*driver->due), 0);
         driver->due_capacity = capacity;
     }

@@ -1,6 +1,7 @@
 #include "ext/offload/exceptions.h"
 
 #include "ext/engine/call.h"
+#include "ext/pool/breaker.h"
 
 #include "ext/offload/exceptions_arginfo.h"
 
@@ -106,4 +107,5 @@ void vt_async_exceptions_register(void)
     vt_async_exception_ce = register_class_OxPHP_Async_AsyncException(zend_ce_exception);
     vt_async_timeout_exception_ce = register_class_OxPHP_Async_TimeoutException(vt_async_exception_ce);
     vt_async_aggregate_exception_ce = register_class_OxPHP_Async_AggregateAsyncException(vt_async_exception_ce);
+    vt_pool_is_task_cancellation = vt_async_is_cancellation;
 }

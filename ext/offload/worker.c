@@ -60,6 +60,21 @@ static running_task *current_task(void)
     return vt_in_worker() ? zend_hash_index_find_ptr(&self->running, key_of(EG(active_fiber))) : NULL;
 }
 
+/* The current task, or the one that has started or resumed the running Fiber and is held up by it. */
+static running_task *computing_task(void)
+{
+    zend_fiber_context *context = EG(current_fiber_context);
+    while (context && context->kind == zend_ce_fiber) {
+        const zend_fiber *fiber = zend_fiber_from_context(context);
+        running_task *running = zend_hash_index_find_ptr(&self->running, key_of(fiber));
+        if (running) {
+            return running;
+        }
+        context = fiber->caller;
+    }
+    return NULL;
+}
+
 vt_list *vt_worker_children(uint64_t *request)
 {
     running_task *running = current_task();
@@ -80,7 +95,7 @@ static void interrupt_computing_task(zend_execute_data *frame)
     if (!frame || !vt_in_worker() || !self->main) {
         return;
     }
-    running_task *running = current_task();
+    running_task *running = computing_task();
     bool cancelled = running && awaits_cancellation(running->task);
     if (!cancelled && vt_lock_peek(&self->worker->state) != VT_WORKER_ABANDONED) {
         return;

@@ -4,6 +4,8 @@
 #include "ext/engine/call.h"
 #include "ext/pool/slots.h"
 
+bool (*vt_pool_is_task_cancellation)(zend_object *exception);
+
 void vt_breaker_set_state(vt_pool *pool, vt_breaker_state state)
 {
     pool->state = state;
@@ -49,9 +51,9 @@ void vt_breaker_end_probe(vt_pool *pool, uint64_t probe, bool failed)
     }
 }
 
-static bool is_cancellation(const zend_object *exception)
+static bool is_cancellation(zend_object *exception)
 {
-    return instanceof_function(exception->ce, vt_cancelled_exception_class);
+    return instanceof_function(exception->ce, vt_cancelled_exception_class) || vt_pool_is_task_cancellation(exception);
 }
 
 void vt_swallow_unless_interrupted(void)

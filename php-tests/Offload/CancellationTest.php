@@ -22,9 +22,10 @@ final class CancellationTest extends OffloadTestCase
                     'awaiting' => run(fn () => oxphp_sleep(60)),
                     'spinning' => spin(),
                     'generating' => iterator_count(numbers()),
+                    'nesting' => (new Fiber(fn () => (new Fiber(spin(...)))->start()))->start(),
                 };
             }
-            foreach (['sleeping', 'delaying', 'awaiting', 'spinning', 'calling', 'generating'] as $way) {
+            foreach (['sleeping', 'delaying', 'awaiting', 'spinning', 'calling', 'generating', 'nesting'] as $way) {
                 $id = oxphp_async(function () use ($way) {
                     try {
                         raise("$way up");
@@ -53,7 +54,46 @@ final class CancellationTest extends OffloadTestCase
             spinning: Async task cancelled
             calling: Async task cancelled
             generating: Async task cancelled
+            nesting: Async task cancelled
             oxphp_async_await(): promise %d timed out
+            TEXT, $php);
+    }
+
+    public function testPoolsDoNotSwallowTheCancellation(): void
+    {
+        $php = $this->script(<<<'PHP'
+            function usePool(string $way, Closure $stall) {
+                if ($way === 'destroy') {
+                    $pool = new OxPHP\Shared\Pool(fn () => new stdClass(), $stall);
+                    $pool->with(fn () => null);
+                    return $pool->evict();
+                }
+                $pool = new Async\Pool(...['factory' => fn () => 1, 'min' => 1, $way => $stall]);
+                $pool->setCircuitBreakerStrategy(new Voltaic\ConsecutiveFailures(1, 60));
+                try {
+                    $pool->release($pool->acquire());
+                } finally {
+                    echo "{$pool->getState()->name} {$pool->activeCount()} ";
+                }
+            }
+            foreach (['beforeAcquire', 'beforeRelease', 'destroy'] as $way) {
+                $id = oxphp_async(function () use ($way) {
+                    show(fn () => usePool($way, fn () => raise("$way up") ?? oxphp_sleep(60)));
+                    raise("$way down");
+                });
+                waitFor("$way up");
+                try {
+                    oxphp_async_await($id, 0.005);
+                } catch (OxPHP\Async\TimeoutException) {
+                    waitFor("$way down");
+                }
+            }
+            PHP);
+
+        self::assertPrints(<<<'TEXT'
+            ACTIVE 0 AsyncException: Async task cancelled
+            ACTIVE 0 AsyncException: Async task cancelled
+            AsyncException: Async task cancelled
             TEXT, $php);
     }
 

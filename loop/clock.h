@@ -6,6 +6,7 @@
 #include <time.h>
 
 #define VT_SECOND UINT64_C(1000000000)
+#define VT_MILLISECOND (VT_SECOND / 1000)
 #define VT_NEVER UINT64_MAX
 
 static inline uint64_t vt_now(void)

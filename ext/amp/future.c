@@ -194,13 +194,14 @@ static void run_task(vt_job *job)
     vt_release_object(task);
 }
 
-const vt_job_type vt_async_job = {.run = run_task, .name = "Amp\\async"};
+/* Runs the task of its subject, a future. */
+static const vt_job_type async_job = {.run = run_task, .name = "Amp\\async"};
 
 vt_future *vt_async(zend_object *closure, zval *arguments)
 {
     vt_future *future = vt_future_new();
     future->callback = vt_retain(closure);
-    vt_queue(&vt_async_job, vt_retain(&future->std), arguments);
+    vt_queue(&async_job, vt_retain(&future->std), arguments);
     return future;
 }
 

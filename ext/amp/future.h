@@ -40,9 +40,6 @@ void vt_future_fail(vt_future *future, zend_object *exception);
  * it takes over. Leaves the future pending while exit() or the fiber's destruction unwinds. */
 void vt_future_settle(vt_future *future, zval *result);
 
-/* Runs the task of its subject, a future. */
-extern const vt_job_type vt_async_job;
-
 /* async(). Takes over ARGUMENTS, from vt_arguments_pack(). */
 vt_future *vt_async(zend_object *closure, zval *arguments);
 

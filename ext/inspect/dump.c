@@ -3,7 +3,6 @@
 #include "ext/inspect/position.h"
 #include "ext/inspect/survey.h"
 #include "ext/inspect/text.h"
-#include "ext/inspect/wakers.h"
 
 #define SHOWN_IDS 4
 #define SHOWN_WATCHERS 10
@@ -68,7 +67,7 @@ static void append_range(smart_str *text, const char *prefix, time_range range, 
     }
     smart_str_appends(text, prefix);
     vt_append_duration(text, range.least);
-    if (range.most - range.least > range.most / 10 + VT_SECOND / 1000) {
+    if (range.most - range.least > range.most / 10 + VT_MILLISECOND) {
         smart_str_appends(text, " to ");
         vt_append_duration(text, range.most);
     }

@@ -59,7 +59,7 @@ static zend_long parse_signal(zend_string *value)
 
 static void apply_threshold(zend_long milliseconds)
 {
-    vt_stalls_configure((uint64_t)milliseconds * (VT_SECOND / 1000));
+    vt_stalls_configure((uint64_t)milliseconds * VT_MILLISECOND);
 }
 
 static ZEND_INI_MH(on_threshold)

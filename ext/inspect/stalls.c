@@ -6,13 +6,12 @@
 #include "ext/offload/environment.h"
 #include "ext/revolt/activity.h"
 
-#define MILLISECOND (VT_SECOND / 1000)
 #define CHECKS_PER_THRESHOLD 10
-#define MIN_PERIOD MILLISECOND
-#define MAX_PERIOD (10 * MILLISECOND)
+#define MIN_PERIOD VT_MILLISECOND
+#define MAX_PERIOD (10 * VT_MILLISECOND)
 
 /* Running PHP code serves an interrupt far sooner than this. */
-#define LATE (MILLISECOND / 5)
+#define LATE (VT_MILLISECOND / 5)
 
 /* A turn that goes on for this long past the threshold may never end, so it is reported at once too. */
 #define PATIENCE VT_SECOND

@@ -4,8 +4,6 @@
 
 #include <signal.h>
 
-#define MILLISECOND (VT_SECOND / 1000)
-
 static const char *const signal_names[NSIG] = {
     [SIGHUP] = "HUP",   [SIGINT] = "INT",   [SIGQUIT] = "QUIT", [SIGUSR1] = "USR1", [SIGUSR2] = "USR2",
     [SIGPIPE] = "PIPE", [SIGALRM] = "ALRM", [SIGTERM] = "TERM", [SIGCHLD] = "CHLD", [SIGCONT] = "CONT",
@@ -47,7 +45,7 @@ void vt_append_trace(smart_str *text, const zend_string *trace)
 void vt_append_duration(smart_str *text, uint64_t time)
 {
     if (time < 2 * VT_SECOND) {
-        smart_str_append_unsigned(text, time / MILLISECOND);
+        smart_str_append_unsigned(text, time / VT_MILLISECOND);
         smart_str_appends(text, " ms");
     } else {
         smart_str_append_printf(text, "%.1F s", (double)time / VT_SECOND);

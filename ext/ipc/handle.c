@@ -1,5 +1,7 @@
 #include "ext/ipc/handle.h"
 
+#include "ext/engine/object.h"
+
 zend_class_entry *vt_shareable_ce;
 zend_class_entry *vt_handle_classes[VT_KIND_COUNT];
 zend_object_handlers vt_handle_handlers;
@@ -33,11 +35,8 @@ static void free_handle(zend_object *object)
 static HashTable *report_companion(zend_object *object, zval **table, int *count)
 {
     zend_get_gc_buffer *buffer = zend_get_gc_buffer_create();
-    if (vt_handle_from(object)->companion) {
-        zend_get_gc_buffer_add_obj(buffer, vt_handle_from(object)->companion);
-    }
-    zend_get_gc_buffer_use(buffer, table, count);
-    return NULL;
+    vt_report_object(buffer, vt_handle_from(object)->companion);
+    return vt_report_done(buffer, table, count);
 }
 
 /* Two handles are == when they stand for the same state. */

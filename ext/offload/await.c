@@ -94,7 +94,7 @@ static void park(contest *self)
 static void block(contest *self)
 {
     for (uint64_t left; vt_list_empty(&self->news) && !EG(exception) && (left = time_left(self)) > 0;) {
-        vt_doorbell_sleep((int)MIN(left / (VT_SECOND / 1000) + 1, INT_MAX));
+        vt_doorbell_sleep((int)MIN(left / VT_MILLISECOND + 1, INT_MAX));
         vt_inbox_poll();
     }
 }

@@ -2,7 +2,6 @@
 
 #include "ext/amp/cancellation.h"
 #include "ext/amp/future.h"
-#include "ext/engine/call.h"
 #include "ext/ipc/inbox.h"
 #include "ext/offload/exceptions.h"
 #include "ext/offload/promise.h"

@@ -9,7 +9,7 @@
 
 zend_class_entry *vt_async_exception_ce;
 zend_class_entry *vt_async_timeout_exception_ce;
-zend_class_entry *vt_async_aggregate_exception_ce;
+static zend_class_entry *aggregate_exception_ce;
 
 zend_object *vt_async_cancellation_new(void)
 {
@@ -29,7 +29,7 @@ bool vt_async_is_cancellation(zend_object *exception)
 
 void vt_async_throw_all_rejected(zval *errors)
 {
-    zend_class_entry *ce = vt_async_aggregate_exception_ce;
+    zend_class_entry *ce = aggregate_exception_ce;
     zend_object *exception =
         zend_throw_exception_ex(ce, 0, "All %u promises rejected", zend_hash_num_elements(Z_ARR_P(errors)));
     zend_update_property(ce, exception, ZEND_STRL("errorMap"), errors);
@@ -106,6 +106,6 @@ void vt_async_exceptions_register(void)
 {
     vt_async_exception_ce = register_class_OxPHP_Async_AsyncException(zend_ce_exception);
     vt_async_timeout_exception_ce = register_class_OxPHP_Async_TimeoutException(vt_async_exception_ce);
-    vt_async_aggregate_exception_ce = register_class_OxPHP_Async_AggregateAsyncException(vt_async_exception_ce);
     vt_pool_is_task_cancellation = vt_async_is_cancellation;
+    aggregate_exception_ce = register_class_OxPHP_Async_AggregateAsyncException(vt_async_exception_ce);
 }

@@ -6,7 +6,6 @@
 
 extern zend_class_entry *vt_async_exception_ce;
 extern zend_class_entry *vt_async_timeout_exception_ce;
-extern zend_class_entry *vt_async_aggregate_exception_ce;
 
 void vt_async_exceptions_register(void);
 

@@ -114,8 +114,8 @@ ZEND_FUNCTION(oxphp_async_await_any)
 static void sleep_for(double seconds)
 {
     if (seconds > 0 && zend_fiber_switch_blocked()) {
-        uint64_t duration = vt_duration(seconds);
-        nanosleep(&(struct timespec){(time_t)(duration / VT_SECOND), (long)(duration % VT_SECOND)}, NULL);
+        struct timespec duration = vt_timespec(vt_duration(seconds));
+        nanosleep(&duration, NULL);
         return;
     }
     vt_waiter *waiter = seconds > 0 ? vt_wait_begin("timer", NULL) : NULL;

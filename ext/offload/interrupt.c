@@ -6,6 +6,8 @@ static void *stand_guard(void *argument)
 {
     vt_sentry *sentry = argument;
     while (sem_wait(&sentry->worker->sentry) != 0 || !sentry->dismissed) {
+        /* The engine writes this with no lock, and a worker stuck in C cannot be asked. It is only ever compared, and
+         * a stale value lasts until the supervisor's next round. */
         sentry->worker->active_fiber = (uintptr_t)__atomic_load_n(sentry->active_fiber, __ATOMIC_RELAXED);
         zend_atomic_bool_store(sentry->interrupt, true);
     }

@@ -157,7 +157,7 @@ bool vt_supervise(vt_scheduler *pool)
     uint64_t stop_by = 0;
     for (bool wanted = true;; wanted &= vt_host_wait(self.sleep)) {
         vt_doorbell_answer();
-        self.now = vt_now() / (VT_SECOND / 1000);
+        self.now = vt_now() / VT_MILLISECOND;
         self.sleep = FOREVER;
         for (uint32_t i = 0; i < pool->places; i++) {
             if (vt_lock_peek(&pool->workers[i].state) != VT_WORKER_VACANT) {

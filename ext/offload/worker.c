@@ -2,6 +2,7 @@
 
 #include "ext/amp/wait.h"
 #include "ext/engine/call.h"
+#include "ext/engine/coroutine.h"
 #include "ext/ipc/inbox.h"
 #include "ext/offload/environment.h"
 #include "ext/offload/exceptions.h"
@@ -391,7 +392,7 @@ void vt_worker_deactivate(void)
 static ZEND_NAMED_FUNCTION(guard_fiber_suspend)
 {
     if (UNEXPECTED(self) && current_task()) {
-        zend_throw_error(zend_hash_str_find_ptr(CG(class_table), ZEND_STRL("fibererror")),
+        zend_throw_error(vt_fiber_error_class,
                          "Cannot suspend an OxPHP task fiber: wait with oxphp_sleep(), Amp or a Revolt Suspension");
         RETURN_THROWS();
     }
@@ -405,8 +406,5 @@ void vt_worker_startup(void)
     zend_observer_error_register(note_fatal_error);
     next_interrupt_function = zend_interrupt_function;
     zend_interrupt_function = interrupt_computing_task;
-
-    zend_function *suspend = zend_hash_str_find_ptr(&zend_ce_fiber->function_table, ZEND_STRL("suspend"));
-    fiber_suspend = suspend->internal_function.handler;
-    suspend->internal_function.handler = guard_fiber_suspend;
+    fiber_suspend = vt_function_hook(&zend_ce_fiber->function_table, "suspend", guard_fiber_suspend);
 }

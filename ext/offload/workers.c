@@ -134,9 +134,9 @@ void vt_workers_drain(uint64_t request)
 
 void vt_workers_stop(void)
 {
-    if (is_running()) {
+    vt_scheduler *pool = is_running() ? vt_scheduler_get() : NULL;
+    if (pool) {
         running_in = 0;
-        vt_scheduler *pool = vt_scheduler_get();
         pool->stopping = true;
         vt_doorbell_ring(pool->supervisor_slot);
         vt_host_join();

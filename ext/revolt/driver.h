@@ -21,7 +21,7 @@ typedef enum {
 typedef struct vt_driver {
     zend_object std;
 
-    /* scheduler.c */
+    /* scheduler.c and interrupt.c */
     vt_microtasks microtasks;
     struct vt_runner *in_charge; /* Owned by the host's call, not by this object. */
     vt_list idle_runners;        /* Owned. */

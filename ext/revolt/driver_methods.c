@@ -2,6 +2,7 @@
 #include "ext/engine/call.h"
 #include "ext/engine/parameters.h"
 #include "ext/revolt/errors.h"
+#include "ext/revolt/interrupt.h"
 #include "ext/revolt/revolt.h"
 #include "ext/revolt/scheduler.h"
 #include "ext/revolt/suspension.h"

@@ -3,7 +3,6 @@
 
 #include "ext/engine/call.h"
 #include "ext/revolt/callback.h"
-#include "ext/revolt/errors.h"
 #include "ext/revolt/scheduler.h"
 #include "ext/revolt/suspension.h"
 #include "ext/revolt/watchers.h"
@@ -182,14 +181,6 @@ void vt_watch_cancel(vt_watch *watch)
 void vt_watch_abandon(vt_watch *watch)
 {
     end_watch(watch, false);
-}
-
-void vt_run(void)
-{
-    zend_object *driver = vt_current_driver();
-    if (driver) {
-        vt_call_method(driver, "run", NULL, 0, NULL);
-    }
 }
 
 zend_object *vt_get_suspension(void)

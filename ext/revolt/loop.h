@@ -50,9 +50,6 @@ void vt_watch_cancel(vt_watch *watch);
 /* For free_obj, which must run no PHP code: like vt_watch_cancel(), but leaves another driver's watcher in place. */
 void vt_watch_abandon(vt_watch *watch);
 
-/* EventLoop::run(). */
-void vt_run(void);
-
 /* The running fiber's Suspension, owned by the caller, or NULL after an exception. For ext/amp/wait.c. */
 zend_object *vt_get_suspension(void);
 void vt_suspend(zend_object *suspension, zval *result);

@@ -40,12 +40,6 @@ extern const vt_job_type vt_resume_job;
  * while {main} waits, DEADLOCK, which may be NULL, gets an explanation for the caller to release. */
 void vt_driver_host(vt_driver *driver, zend_string **deadlock);
 
-/* Sets the interrupt, taking over VALUE. An uncaught exception gives way only to another. */
-void vt_driver_interrupt(vt_driver *driver, vt_interrupt_kind kind, zval *value);
-
-/* Clears the interrupt, and throws its exception or moves its value to RESULT, which may be NULL. */
-void vt_driver_deliver_interrupt(vt_driver *driver, zval *result);
-
 /* Makes sure that the loop can go on without the running fiber. May start a collection, though not when repeated.
  * Returns false after an exception. */
 bool vt_prepare_to_park(void);

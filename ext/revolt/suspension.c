@@ -3,6 +3,7 @@
 #include "ext/engine/call.h"
 #include "ext/engine/parameters.h"
 #include "ext/revolt/activity.h"
+#include "ext/revolt/interrupt.h"
 #include "ext/revolt/revolt.h"
 #include "ext/revolt/scheduler.h"
 

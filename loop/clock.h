@@ -37,4 +37,11 @@ static inline uint64_t vt_deadline(uint64_t duration)
     return duration == VT_NEVER ? VT_NEVER : vt_now() + duration;
 }
 
+/* 0 once DEADLINE has passed. */
+static inline uint64_t vt_time_left(uint64_t deadline)
+{
+    uint64_t now = vt_now();
+    return deadline > now ? deadline - now : 0;
+}
+
 #endif

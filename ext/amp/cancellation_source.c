@@ -3,6 +3,7 @@
 #include "ext/amp/amp.h"
 #include "ext/amp/exceptions.h"
 #include "ext/engine/call.h"
+#include "ext/engine/exception.h"
 #include "ext/engine/parameters.h"
 
 #include "ext/amp/cancellation_source_arginfo.h"

@@ -1,7 +1,7 @@
 #include "ext/amp/completions.h"
 
 #include "ext/amp/amp.h"
-#include "ext/engine/call.h"
+#include "ext/engine/exception.h"
 
 #include "ext/amp/completions_arginfo.h"
 

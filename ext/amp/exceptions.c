@@ -1,7 +1,7 @@
 #include "ext/amp/exceptions.h"
 
 #include "ext/amp/amp.h"
-#include "ext/engine/call.h"
+#include "ext/engine/exception.h"
 #include "ext/engine/parameters.h"
 
 #include "ext/amp/exceptions_arginfo.h"

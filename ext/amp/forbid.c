@@ -1,6 +1,6 @@
 /* The ForbidCloning and ForbidSerialization traits. Our own classes share their methods. */
 #include "ext/amp/amp.h"
-#include "ext/engine/call.h"
+#include "ext/engine/exception.h"
 #include "ext/engine/parameters.h"
 
 #include <Optimizer/zend_optimizer.h>

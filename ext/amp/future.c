@@ -5,6 +5,7 @@
 #include "ext/amp/exceptions.h"
 #include "ext/amp/wait.h"
 #include "ext/engine/call.h"
+#include "ext/engine/exception.h"
 #include "ext/engine/parameters.h"
 #include "ext/revolt/activity.h"
 

@@ -1,7 +1,7 @@
 #include "ext/amp/wait.h"
 
 #include "ext/amp/amp.h"
-#include "ext/engine/call.h"
+#include "ext/engine/exception.h"
 #include "ext/revolt/scheduler.h"
 #include "ext/revolt/suspension.h"
 

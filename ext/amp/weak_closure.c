@@ -107,7 +107,7 @@ static zend_object *bind_to(const weak_closure *self, zval *object)
         ZVAL_STR_COPY(&name, self->method);
         Z_ADDREF_P(object);
         ZVAL_ARR(&callable, zend_new_pair(object, &name));
-        zend_call_method_with_1_params(NULL, zend_ce_closure, NULL, "fromcallable", &bound, &callable);
+        vt_closure_from_callable(&bound, &callable);
         zval_ptr_dtor(&callable);
     }
     return Z_TYPE(bound) == IS_OBJECT ? Z_OBJ(bound) : NULL;

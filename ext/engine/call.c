@@ -1,5 +1,7 @@
 #include "ext/engine/call.h"
 
+#include "ext/engine/exception.h"
+
 #include <SAPI.h>
 #include <zend_observer.h>
 
@@ -251,98 +253,9 @@ bool vt_call_method(zend_object *object, const char *name, zval *arguments, uint
     return succeeded;
 }
 
-zend_object *vt_catch(void)
+void vt_closure_from_callable(zval *closure, zval *callable)
 {
-    zend_object *exception = EG(exception);
-    if (!exception || vt_is_exiting()) {
-        return NULL;
-    }
-    GC_ADDREF(exception);
-    zend_clear_exception();
-    return exception;
-}
-
-void vt_throw(zend_object *exception)
-{
-    zend_throw_exception_internal(exception);
-}
-
-vt_stash vt_exception_stash(void)
-{
-    zend_execute_data *frame = EG(current_execute_data);
-    if (EG(exception) && frame && frame->func && ZEND_USER_CODE(frame->func->type)) {
-        zend_rethrow_exception(frame);
-    }
-    vt_stash stash = {EG(exception), EG(opline_before_exception)};
-    EG(exception) = NULL;
-    return stash;
-}
-
-void vt_exception_restore(vt_stash stash)
-{
-    if (!stash.exception) {
-        return;
-    }
-    EG(opline_before_exception) = stash.opline;
-    if (EG(exception)) {
-        zend_exception_set_previous(EG(exception), stash.exception);
-    } else {
-        EG(exception) = stash.exception;
-    }
-}
-
-static void set_property(zend_object *exception, zend_known_string_id name, zval *value)
-{
-    zend_update_property_ex(zend_get_exception_base(exception), exception, ZSTR_KNOWN(name), value);
-}
-
-void vt_exception_init(zend_object *exception, zend_string *message, zend_long code, zend_object *previous)
-{
-    zval value;
-    ZVAL_STR(&value, message);
-    set_property(exception, ZEND_STR_MESSAGE, &value);
-    zend_string_release(message);
-    if (code) {
-        ZVAL_LONG(&value, code);
-        set_property(exception, ZEND_STR_CODE, &value);
-    }
-    if (previous) {
-        ZVAL_OBJ(&value, previous);
-        set_property(exception, ZEND_STR_PREVIOUS, &value);
-    }
-}
-
-zend_object *vt_exception_new(zend_class_entry *class, zend_string *message, zend_long code, zend_object *previous)
-{
-    zend_object *exception = class->create_object(class);
-    vt_exception_init(exception, message, code, previous);
-    return exception;
-}
-
-static zval *property_slot(zend_object *exception, zend_known_string_id name)
-{
-    const HashTable *properties = &zend_get_exception_base(exception)->properties_info;
-    return OBJ_PROP(exception, ((zend_property_info *)zend_hash_find_ptr(properties, ZSTR_KNOWN(name)))->offset);
-}
-
-/* Not zend_update_property(): called from a destructor during an assignment, that overwrites the assignment's result
- * if it has to free the old value. */
-void vt_exception_locate(zend_object *exception, zend_string *file, zend_long line)
-{
-    zval *slot = property_slot(exception, ZEND_STR_FILE);
-    zval_ptr_dtor(slot);
-    ZVAL_STR_COPY(slot, file);
-    ZVAL_LONG(property_slot(exception, ZEND_STR_LINE), line);
-}
-
-zend_string *vt_exception_message(zend_object *exception)
-{
-    zval storage;
-    ZVAL_UNDEF(&storage);
-    zend_string *message = zval_get_string(zend_read_property_ex(zend_get_exception_base(exception), exception,
-                                                                 ZSTR_KNOWN(ZEND_STR_MESSAGE), true, &storage));
-    zval_ptr_dtor(&storage);
-    return message;
+    zend_call_method_with_1_params(NULL, zend_ce_closure, NULL, "fromcallable", closure, callable);
 }
 
 void vt_poll_interrupt(void)

@@ -1,7 +1,7 @@
 #include "ext/engine/coroutine.h"
 
-#include "ext/engine/call.h"
 #include "ext/engine/engine.h"
+#include "ext/engine/exception.h"
 
 /* A call that crosses the end of a VM stack page allocates the next one. The first few coroutines get the engine's
  * roomy page, which avoids that; the rest get a small one, so that very many fit in memory. */

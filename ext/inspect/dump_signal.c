@@ -12,7 +12,7 @@
 typedef struct {
     vt_mailbox *mailbox; /* NULL when off. */
     zend_atomic_bool *interrupt;
-    atomic_int wake_fd; /* That of the mailbox of the last driver to sleep, or -1. An mailbox's is never closed. */
+    atomic_int wake_fd; /* That of the mailbox of the last driver to sleep, or -1. A mailbox's is never closed. */
 } listener;
 
 ZEND_TLS listener own;

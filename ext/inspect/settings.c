@@ -1,4 +1,5 @@
 /* The two settings. Each is read as a request starts, and again when ini_set() changes it. */
+#include "ext/ipc/settings.h"
 #include "ext/inspect/inspect.h"
 #include "ext/inspect/text.h"
 #include "ext/offload/environment.h"
@@ -12,7 +13,7 @@
 /* Owned. */
 static zend_string *without_padding(zend_string *value)
 {
-    return value ? php_trim(value, ZEND_STRL(" \t\r\n\"'"), 3) : zend_string_init("", 0, false);
+    return value ? php_trim(value, ZEND_STRL(VT_SETTING_PADDING), 3) : zend_string_init("", 0, false);
 }
 
 /* The whole number that TEXT is, if only UNIT or nothing follows it; 0 for a word that means off; or else -1. */

@@ -134,8 +134,7 @@ static vt_ticket *park(const vt_passage *passage, vt_object *object, uint64_t de
         return NULL;
     }
     if (deadline != VT_NEVER) {
-        uint64_t now = vt_now();
-        vt_wait_limit(waiter, (double)(MAX(deadline, now) - now) / VT_SECOND);
+        vt_wait_limit(waiter, (double)vt_time_left(deadline) / VT_SECOND);
     }
     vt_ticket *ticket = vt_arena_contains(object) ? join_line(passage, object, waiter) : NULL;
     if (ticket && waiter->outcome == VT_WAIT_PENDING && vt_inbox_retain()) {

@@ -4,7 +4,6 @@
 
 #define INI_PREFIX "voltaic."
 #define LONGEST_NAME 64
-#define PADDING " \t\r\n\"'"
 
 static size_t ini_name(const vt_setting *setting, char name[static LONGEST_NAME])
 {
@@ -27,9 +26,9 @@ static size_t trim(const char **text)
     if (!*text) {
         return 0;
     }
-    *text += strspn(*text, PADDING);
+    *text += strspn(*text, VT_SETTING_PADDING);
     size_t length = strlen(*text);
-    while (length && strchr(PADDING, (*text)[length - 1])) {
+    while (length && strchr(VT_SETTING_PADDING, (*text)[length - 1])) {
         length--;
     }
     return length;

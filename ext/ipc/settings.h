@@ -4,6 +4,9 @@
 
 #include "ext/voltaic.h"
 
+/* What may stand around any setting's value. */
+#define VT_SETTING_PADDING " \t\r\n\"'"
+
 typedef enum vt_setting_unit {
     VT_SETTING_COUNT,
     VT_SETTING_BYTES, /* Also takes K, M and G, with or without B or iB. */

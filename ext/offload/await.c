@@ -65,12 +65,6 @@ static contest *contest_begin(const zend_long *ids, uint32_t count, double timeo
     return self;
 }
 
-static uint64_t time_left(const contest *self)
-{
-    uint64_t now = vt_now();
-    return self->deadline - MIN(self->deadline, now);
-}
-
 static void park(contest *self)
 {
     uint32_t generation = vt_arena.generation;
@@ -80,7 +74,7 @@ static void park(contest *self)
     vt_waiter *waiter = self->waiter = vt_wait_begin("offload", NULL);
     if (waiter) {
         if (self->deadline != VT_NEVER) {
-            vt_wait_limit(waiter, (double)time_left(self) / VT_SECOND);
+            vt_wait_limit(waiter, (double)vt_time_left(self->deadline) / VT_SECOND);
         }
         vt_wait_park(waiter, NULL);
         self->waiter = NULL;
@@ -93,7 +87,7 @@ static void park(contest *self)
 
 static void block(contest *self)
 {
-    for (uint64_t left; vt_list_empty(&self->news) && !EG(exception) && (left = time_left(self)) > 0;) {
+    for (uint64_t left; vt_list_empty(&self->news) && !EG(exception) && (left = vt_time_left(self->deadline)) > 0;) {
         vt_doorbell_sleep((int)MIN(left / VT_MILLISECOND + 1, INT_MAX));
         vt_inbox_poll();
     }

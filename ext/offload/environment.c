@@ -2,7 +2,6 @@
 
 #include <SAPI.h>
 #include <fcntl.h>
-#include <php_variables.h>
 
 static sapi_module_struct server;
 ZEND_TLS bool in_worker;

@@ -1,6 +1,6 @@
 #include "ext/offload/exceptions.h"
 
-#include "ext/engine/call.h"
+#include "ext/engine/exception.h"
 #include "ext/pool/breaker.h"
 
 #include "ext/offload/exceptions_arginfo.h"

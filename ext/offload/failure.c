@@ -1,5 +1,6 @@
 #include "ext/offload/failure.h"
 
+#include "ext/engine/exception.h"
 #include "ext/offload/exceptions.h"
 
 #define LONGEST_CHAIN 32
@@ -34,16 +35,6 @@ vt_blob *vt_failure_create(const char *class_name, const char *message)
     return encode(class_name, message, strlen(message), NULL);
 }
 
-/* Straight from its slot, so that no __get() or hook runs. */
-static zval *slot_of(zend_object *exception, zend_known_string_id name)
-{
-    const zend_property_info *info =
-        zend_hash_find_ptr(&zend_get_exception_base(exception)->properties_info, ZSTR_KNOWN(name));
-    zval *slot = OBJ_PROP(exception, info->offset);
-    ZVAL_DEREF(slot);
-    return slot;
-}
-
 /* Arguments may be large, secret, or unable to cross. */
 static void copy_trace(zval *copy, HashTable *trace)
 {
@@ -64,7 +55,7 @@ static void describe(zval *details, zend_object *exception)
     array_init(details);
     add_assoc_str(details, "class", zend_string_copy(exception->ce->name));
     for (size_t i = 0; i < PROPERTY_COUNT; i++) {
-        zval *value = slot_of(exception, properties[i].name), copy;
+        zval *value = vt_exception_slot(exception, properties[i].name), copy;
         if (!(properties[i].types & 1U << Z_TYPE_P(value))) {
             continue;
         }
@@ -85,10 +76,10 @@ vt_blob *vt_failure_capture(zend_object *exception)
         zval details;
         describe(&details, link);
         add_next_index_zval(&chain, &details);
-        const zval *previous = slot_of(link, ZEND_STR_PREVIOUS);
+        const zval *previous = vt_exception_slot(link, ZEND_STR_PREVIOUS);
         link = Z_TYPE_P(previous) == IS_OBJECT ? Z_OBJ_P(previous) : NULL;
     }
-    const zval *slot = slot_of(exception, ZEND_STR_MESSAGE);
+    const zval *slot = vt_exception_slot(exception, ZEND_STR_MESSAGE);
     const zend_string *message = Z_TYPE_P(slot) == IS_STRING ? Z_STR_P(slot) : ZSTR_EMPTY_ALLOC();
     const char *class_name = ZSTR_VAL(exception->ce->name);
     vt_blob *failure = encode(class_name, ZSTR_VAL(message), ZSTR_LEN(message), &chain);
@@ -99,7 +90,7 @@ vt_blob *vt_failure_capture(zend_object *exception)
 /* Takes over VALUE. */
 static void set_slot(zend_object *exception, zend_known_string_id name, const zval *value)
 {
-    zval *slot = slot_of(exception, name);
+    zval *slot = vt_exception_slot(exception, name);
     zval_ptr_dtor(slot);
     ZVAL_COPY_VALUE(slot, value);
 }

@@ -1,6 +1,6 @@
 #include "ext/offload/interrupt.h"
 
-#include "ext/offload/supervisor.h"
+#include "ext/offload/thread_start.h"
 
 static void *stand_guard(void *argument)
 {

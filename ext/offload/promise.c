@@ -1,6 +1,6 @@
 #include "ext/offload/promise.h"
 
-#include "ext/engine/call.h"
+#include "ext/engine/exception.h"
 #include "ext/ipc/inbox.h"
 #include "ext/offload/exceptions.h"
 #include "ext/offload/failure.h"

@@ -3,8 +3,6 @@
 #include "ext/offload/host.h"
 #include "loop/clock.h"
 
-#include <signal.h>
-
 #define FOREVER (-1)
 #define POKE_MILLISECONDS 2    /* Between attempts to interrupt a cancelled task. */
 #define RETRY_MILLISECONDS 100 /* Between attempts to start a worker. */
@@ -15,24 +13,6 @@ typedef struct supervisor {
     uint64_t retry_at;
     int sleep; /* Until the next thing that is due. */
 } supervisor;
-
-int vt_thread_start(pthread_t *thread, void *stack, void *(*run)(void *argument), void *argument)
-{
-    sigset_t blocked, before;
-    sigfillset(&blocked);
-    sigdelset(&blocked, SIGSEGV);
-    sigdelset(&blocked, SIGBUS);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    if (stack) {
-        pthread_attr_setstack(&attributes, stack, VT_THREAD_STACK_SIZE);
-    }
-    pthread_sigmask(SIG_SETMASK, &blocked, &before);
-    int error = pthread_create(thread, &attributes, run, argument);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    pthread_attr_destroy(&attributes);
-    return error;
-}
 
 static void wake_within(supervisor *self, int milliseconds)
 {

@@ -3,6 +3,7 @@
 #define VOLTAIC_OFFLOAD_SUPERVISOR_H
 
 #include "ext/offload/scheduler.h"
+#include "ext/offload/thread_start.h"
 
 /* How long workers get to end by themselves once the pool stops. */
 #define VT_STOP_MILLISECONDS 2000
@@ -12,10 +13,5 @@ bool vt_supervise(vt_scheduler *pool);
 
 /* For the application, once the supervisor and the workers have all died: fails every task. */
 void vt_supervisor_bury(vt_scheduler *pool);
-
-#define VT_THREAD_STACK_SIZE ((size_t)8 << 20)
-
-/* Starts a thread that takes none of the application's signals. STACK may be NULL. Returns an error number or 0. */
-int vt_thread_start(pthread_t *thread, void *stack, void *(*run)(void *argument), void *argument);
 
 #endif

@@ -1,6 +1,7 @@
 #include "ext/offload/task.h"
 
 #include "ext/engine/call.h"
+#include "ext/engine/exception.h"
 #include "ext/engine/object.h"
 #include "ext/offload/closure.h"
 #include "ext/offload/exceptions.h"

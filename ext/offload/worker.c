@@ -3,6 +3,7 @@
 #include "ext/amp/wait.h"
 #include "ext/engine/call.h"
 #include "ext/engine/coroutine.h"
+#include "ext/engine/exception.h"
 #include "ext/ipc/inbox.h"
 #include "ext/offload/environment.h"
 #include "ext/offload/exceptions.h"

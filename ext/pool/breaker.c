@@ -1,7 +1,7 @@
 #include "ext/pool/breaker.h"
 
 #include "ext/amp/exceptions.h"
-#include "ext/engine/call.h"
+#include "ext/engine/exception.h"
 #include "ext/pool/slots.h"
 
 bool (*vt_pool_is_task_cancellation)(zend_object *exception);

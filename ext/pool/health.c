@@ -1,14 +1,7 @@
 #include "ext/pool/health.h"
 
-#include "ext/engine/call.h"
+#include "ext/engine/exception.h"
 #include "ext/pool/slots.h"
-
-/* A sweep has no caller to tell, or to cancel, and an outage must not stop the loop. */
-static void forget_exception(void)
-{
-    zend_object *exception = vt_catch();
-    vt_clear_object(&exception);
-}
 
 static void check_oldest(vt_pool *pool)
 {
@@ -18,7 +11,7 @@ static void check_oldest(vt_pool *pool)
         vt_slot_shelve(pool, resource);
         return;
     }
-    forget_exception();
+    vt_catch_and_ignore();
     if (EG(exception)) {
         vt_slot_retire(pool, resource);
         return;
@@ -27,6 +20,7 @@ static void check_oldest(vt_pool *pool)
     vt_slot_refill(pool);
 }
 
+/* A sweep has no caller to tell, or to cancel, and an outage must not stop the loop. */
 static void sweep(vt_job *job)
 {
     vt_pool *pool = ((vt_tether *)job->subject)->target;
@@ -43,7 +37,7 @@ static void sweep(vt_job *job)
     }
     vt_slots_fill(pool);
     pool->sweeping = false;
-    forget_exception();
+    vt_catch_and_ignore();
 }
 
 static const vt_job_type sweep_job = {.run = sweep, .name = "Async\\Pool's health check"};

@@ -1,6 +1,6 @@
 #include "ext/pool/lending.h"
 
-#include "ext/engine/call.h"
+#include "ext/engine/exception.h"
 #include "ext/pool/breaker.h"
 
 /* Asked again after anything that may have run PHP code. */

@@ -1,6 +1,7 @@
 #include "ext/pool/slots.h"
 
 #include "ext/engine/call.h"
+#include "ext/engine/exception.h"
 #include "ext/pool/breaker.h"
 
 static zend_always_inline void push(vt_resource_queue *queue, vt_resource *resource)

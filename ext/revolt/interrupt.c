@@ -1,6 +1,6 @@
 #include "ext/revolt/interrupt.h"
 
-#include "ext/engine/call.h"
+#include "ext/engine/exception.h"
 #include "ext/revolt/errors.h"
 
 void vt_driver_interrupt(vt_driver *driver, vt_interrupt_kind kind, zval *value)

@@ -1,6 +1,6 @@
 #include "ext/revolt/suspension.h"
 
-#include "ext/engine/call.h"
+#include "ext/engine/exception.h"
 #include "ext/engine/parameters.h"
 #include "ext/revolt/activity.h"
 #include "ext/revolt/interrupt.h"

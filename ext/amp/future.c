@@ -12,6 +12,7 @@
 #include "ext/amp/future_arginfo.h"
 
 zend_class_entry *vt_future_class;
+TSRM_TLS const vt_task_hooks *vt_future_task_hooks;
 static zend_object_handlers handlers;
 
 static zend_never_inline zend_string *debug_trace(void)
@@ -35,10 +36,22 @@ vt_future *vt_future_new(void)
     vt_list_init(&future->source.node);
     future->callback = NULL;
     future->handled = false;
+    future->owner = 0;
     future->trace = NULL;
     vt_site_capture(&future->site);
     if (UNEXPECTED(EG(assertions) > 0)) {
         future->trace = debug_trace();
+    }
+    return future;
+}
+
+/* A pending future that CALLBACK will settle. */
+static zend_always_inline vt_future *new_with_callback(zend_object *callback)
+{
+    vt_future *future = vt_future_new();
+    future->callback = vt_retain(callback);
+    if (UNEXPECTED(vt_future_task_hooks)) {
+        future->owner = vt_future_task_hooks->current_owner();
     }
     return future;
 }
@@ -57,7 +70,8 @@ static void report_if_unhandled(zend_object *object)
 {
     static const vt_job_type report_job = {.run = throw_subject, .name = "Amp\\Future::__destruct"};
     vt_future *future = (vt_future *)object;
-    if (!future->handled) {
+    /* A cancelled task has had no chance to await its coroutines, and must not end the loop for other tasks. */
+    if (!future->handled && !(vt_future_task_hooks && vt_future_task_hooks->is_cancellation(Z_OBJ(future->outcome)))) {
         zend_object *error = vt_unhandled_future_error(Z_OBJ(future->outcome), future->trace);
         if (future->site.file) {
             vt_exception_locate(error, future->site.file, future->site.line);
@@ -200,8 +214,7 @@ static const vt_job_type async_job = {.run = run_task, .name = "Amp\\async"};
 
 vt_future *vt_async(zend_object *closure, zval *arguments)
 {
-    vt_future *future = vt_future_new();
-    future->callback = vt_retain(closure);
+    vt_future *future = new_with_callback(closure);
     vt_queue(&async_job, vt_retain(&future->std), arguments);
     return future;
 }
@@ -265,8 +278,7 @@ static zend_always_inline void derive(INTERNAL_FUNCTION_PARAMETERS, const vt_job
     VT_PARAMETERS_START(1, 1)
         Z_PARAM_OBJ_OF_CLASS(callback, zend_ce_closure)
     ZEND_PARSE_PARAMETERS_END();
-    vt_future *derived = vt_future_new();
-    derived->callback = vt_retain(callback);
+    vt_future *derived = new_with_callback(callback);
     vt_future_subscribe(VT_THIS, &derived->source, type, &derived->std);
     RETURN_OBJ(&derived->std);
 }

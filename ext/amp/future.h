@@ -20,7 +20,16 @@ typedef struct vt_future {
     zend_string *trace;    /* Owned: where it was made, under AMP_DEBUG; otherwise NULL. */
     vt_site site;          /* The line that made it. */
     bool handled;
+    uint64_t owner : 56; /* The number of the task on whose behalf the callback runs, or 0. */
 } vt_future;
+
+/* Set by a thread that runs cancellable tasks, which lie above this layer; otherwise NULL. */
+typedef struct vt_task_hooks {
+    uint64_t (*current_owner)(void);
+    bool (*is_cancellation)(zend_object *exception);
+} vt_task_hooks;
+
+extern TSRM_TLS const vt_task_hooks *vt_future_task_hooks;
 
 extern zend_class_entry *vt_future_class;
 

@@ -1,5 +1,6 @@
 #include "ext/offload/worker.h"
 
+#include "ext/amp/future.h"
 #include "ext/amp/wait.h"
 #include "ext/engine/call.h"
 #include "ext/engine/coroutine.h"
@@ -13,6 +14,7 @@
 #include "ext/offload/sources.h"
 #include "ext/offload/task.h"
 #include "ext/revolt/driver.h"
+#include "ext/revolt/scheduler.h"
 
 #include <ext/standard/basic_functions.h>
 #include <zend_observer.h>
@@ -23,6 +25,8 @@
 typedef struct running_task {
     vt_task *task;
     vt_list children;
+    uint64_t number; /* The owner of the futures that it makes. */
+    bool is_told;    /* Its cancellation has been thrown, or is queued to be. */
 } running_task;
 
 typedef struct worker_state {
@@ -32,6 +36,7 @@ typedef struct worker_state {
     HashTable running; /* Fiber => running_task. */
     vt_list orphans;   /* Promises made by coroutines that tasks have started. */
     uint64_t request;  /* The latest task's. */
+    uint64_t started;  /* How many tasks. */
     vt_sources sources;
     vt_waiter *main;
     bool will_pull;
@@ -62,18 +67,56 @@ static running_task *current_task(void)
     return vt_in_worker() ? zend_hash_index_find_ptr(&self->running, key_of(EG(active_fiber))) : NULL;
 }
 
-/* The current task, or the one that has started or resumed the running Fiber and is held up by it. */
-static running_task *computing_task(void)
+/* The future whose callback FIBER is running, if that belongs to a task. */
+static vt_future *owned_future_in(zend_fiber *fiber)
+{
+    const vt_runner *runner = vt_as_runner(fiber);
+    zend_object *subject = runner && runner->job.type ? runner->job.subject : NULL;
+    return subject && subject->ce == vt_future_class && ((vt_future *)subject)->owner ? (vt_future *)subject : NULL;
+}
+
+/* At most one is set. */
+typedef struct computation {
+    running_task *task;
+    vt_future *coroutine;
+} computation;
+
+/* The running task or coroutine of a task, or the one that is held up by the running Fiber. */
+static computation current_computation(void)
 {
     zend_fiber_context *context = EG(current_fiber_context);
     while (context && context->kind == zend_ce_fiber) {
-        const zend_fiber *fiber = zend_fiber_from_context(context);
-        running_task *running = zend_hash_index_find_ptr(&self->running, key_of(fiber));
-        if (running) {
-            return running;
+        zend_fiber *fiber = zend_fiber_from_context(context);
+        computation found = {zend_hash_index_find_ptr(&self->running, key_of(fiber)), owned_future_in(fiber)};
+        if (found.task || found.coroutine) {
+            return found;
         }
         context = fiber->caller;
     }
+    return (computation){0};
+}
+
+/* What is started in answer to a cancellation has no owner, so that it is left to clean up. */
+static uint64_t current_owner(void)
+{
+    computation current = current_computation();
+    if (current.task) {
+        return current.task->is_told ? 0 : current.task->number;
+    }
+    return current.coroutine ? current.coroutine->owner : 0;
+}
+
+static const vt_task_hooks task_hooks = {.current_owner = current_owner, .is_cancellation = vt_async_is_cancellation};
+
+/* NULL if it has ended. */
+static running_task *task_numbered(uint64_t number)
+{
+    running_task *running;
+    ZEND_HASH_FOREACH_PTR(&self->running, running)
+        if (running->number == number) {
+            return running;
+        }
+    ZEND_HASH_FOREACH_END();
     return NULL;
 }
 
@@ -89,6 +132,38 @@ static bool awaits_cancellation(const vt_task *task)
     return atomic_load(&task->fiber) && __atomic_load_n(&task->cancelled, __ATOMIC_SEQ_CST);
 }
 
+static void tell_waiting_task(running_task *running)
+{
+    if (!running->is_told) {
+        zend_object *exception = vt_async_cancellation_new();
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): other processes only compare it. */
+        running->is_told = vt_interrupt((zend_fiber *)running->task->fiber, exception);
+        vt_release_object(exception);
+    }
+}
+
+static void stop_interrupting(vt_job *job)
+{
+    running_task *running = vt_in_worker() ? task_numbered(Z_LVAL(job->value)) : NULL;
+    if (running) {
+        running->task->fiber = 0;
+    }
+}
+
+/* At once, or the task would be cancelled twice: through its coroutine's future, and again while it cleans up. The
+ * interrupts go on only for those of its coroutines that are ahead of it in the queue. */
+static void tell_owner(running_task *running)
+{
+    static const vt_job_type stop_job = {.run = stop_interrupting, .name = "an async worker"};
+    tell_waiting_task(running);
+    if (running->is_told) {
+        zval number;
+        ZVAL_LONG(&number, running->number);
+        Z_EXTRA(number) = 0;
+        vt_queue(&stop_job, NULL, &number);
+    }
+}
+
 static void interrupt_computing_task(zend_execute_data *frame)
 {
     if (next_interrupt_function) {
@@ -97,15 +172,27 @@ static void interrupt_computing_task(zend_execute_data *frame)
     if (!frame || !vt_in_worker() || !self->main) {
         return;
     }
-    running_task *running = computing_task();
+    computation current = current_computation();
+    if (current.task && current.task->is_told) {
+        current.task->task->fiber = 0;
+    }
+    running_task *running = current.coroutine ? task_numbered(current.coroutine->owner) : current.task;
     bool cancelled = running && awaits_cancellation(running->task);
+    if (cancelled && current.coroutine && !running->is_told && !EG(exception)) {
+        tell_owner(running);
+    }
     if (!cancelled && vt_lock_peek(&self->worker->state) != VT_WORKER_ABANDONED) {
         return;
     }
     if (EG(exception) || !vt_interrupt_prepare_throw(frame)) {
         sem_post(&self->worker->sentry);
     } else if (cancelled) {
-        running->task->fiber = 0;
+        if (current.coroutine) {
+            current.coroutine->owner = 0;
+        } else {
+            running->is_told = true;
+            running->task->fiber = 0;
+        }
         vt_throw(vt_async_cancellation_new());
     } else if (!EG(exception)) {
         zend_throw_unwind_exit(); /* It has ignored its cancellation, and a thread cannot be killed. */
@@ -117,12 +204,10 @@ static void interrupt_waiting_tasks(void)
     running_task *running;
     ZEND_HASH_FOREACH_PTR(&self->running, running)
         if (awaits_cancellation(running->task)) {
-            zend_object *exception = vt_async_cancellation_new();
-            /* NOLINTNEXTLINE(performance-no-int-to-ptr): other processes only compare it. */
-            if (vt_interrupt((zend_fiber *)running->task->fiber, exception)) {
+            tell_waiting_task(running);
+            if (running->is_told) {
                 running->task->fiber = 0;
             }
-            vt_release_object(exception);
         }
     ZEND_HASH_FOREACH_END();
 }
@@ -181,7 +266,7 @@ static void run_task(vt_task *task)
 {
     zend_ulong key = key_of(EG(active_fiber));
     running_task *running = emalloc(sizeof(*running));
-    running->task = task;
+    *running = (running_task){.task = task, .number = ++self->started};
     vt_list_init(&running->children);
     zend_hash_index_add_new_ptr(&self->running, key, running);
 
@@ -364,6 +449,7 @@ void vt_worker_run(vt_scheduler *pool, vt_worker *worker)
     zend_hash_real_init_mixed(&self->running);
     vt_list_init(&self->orphans);
     vt_sources_init(&self->sources);
+    vt_future_task_hooks = &task_hooks;
     vt_environment_prepare(pool);
 
     zend_function frame = {.internal_function = {.type = ZEND_INTERNAL_FUNCTION, .handler = serve_in_frame}};
@@ -384,6 +470,7 @@ void vt_worker_run(vt_scheduler *pool, vt_worker *worker)
 void vt_worker_deactivate(void)
 {
     if (self) {
+        vt_future_task_hooks = NULL;
         zend_hash_destroy(&self->running);
         efree(self);
         self = NULL;

@@ -59,6 +59,84 @@ final class CancellationTest extends OffloadTestCase
             TEXT, $php);
     }
 
+    /** @dataProvider Voltaic\Tests\Support\Php::opcacheModes */
+    public function testATimeoutStopsTheCoroutinesThatHoldUpTheTask(array $ini): void
+    {
+        $php = $this->script(<<<'PHP'
+            function spin(string $way) {
+                try {
+                    raise("$way up");
+                    while (true) {}
+                } finally {
+                    usleep(10_000);
+                    echo 'coroutine, ';
+                }
+            }
+            function busy(string $way) {
+                $spin = fn () => spin($way);
+                match ($way) {
+                    'async' => Amp\async($spin)->await(),
+                    'nested' => Amp\async(function () use ($spin) {
+                        try { Amp\async($spin)->await(); } finally { usleep(10_000); echo 'outer, '; }
+                    })->await(),
+                    'fiber' => Amp\async(fn () => (new Fiber($spin))->start())->await(),
+                    'map' => Amp\Future::complete()->map($spin)->await(),
+                    'catch' => Amp\Future::error(new Exception())->catch($spin)->await(),
+                    'finally' => Amp\Future::complete()->finally($spin)->await(),
+                    'two' => Amp\Future\await([Amp\async($spin), Amp\async($spin)]),
+                    'unawaited' => [Amp\async($spin)->map(fn () => 1), oxphp_sleep(60)],
+                };
+            }
+            $sibling = oxphp_async(fn () => waitFor('end') ?? 'sibling');
+            foreach (['async', 'nested', 'fiber', 'map', 'catch', 'finally', 'two', 'unawaited'] as $way) {
+                $id = oxphp_async(function () use ($way) {
+                    try {
+                        busy($way);
+                    } catch (OxPHP\Async\AsyncException $e) {
+                        Amp\async(fn () => usleep(10_000) ?? oxphp_usleep(100))->await();
+                        echo "$way: {$e->getMessage()}\n";
+                    } finally {
+                        raise("$way down");
+                    }
+                });
+                timeOut($id, $way);
+            }
+            raise('end');
+            echo oxphp_async_await($sibling);
+            PHP, workers: 1)->ini($ini);
+
+        self::assertPrints(<<<'TEXT'
+            coroutine, async: Async task cancelled
+            coroutine, outer, nested: Async task cancelled
+            coroutine, fiber: Async task cancelled
+            coroutine, map: Async task cancelled
+            coroutine, catch: Async task cancelled
+            coroutine, finally: Async task cancelled
+            coroutine, coroutine, two: Async task cancelled
+            coroutine, unawaited: Async task cancelled
+            sibling
+            TEXT, $php);
+    }
+
+    public function testAnotherTasksCoroutineIsLeftAlone(): void
+    {
+        $php = $this->script(<<<'PHP'
+            $sleeper = oxphp_async(fn () => Amp\async(fn () => raise('asleep') ?? oxphp_sleep(60))->await());
+            waitFor('asleep');
+            $busy = oxphp_async(fn () => Amp\async(fn () => raise('up') ?? blockUntil('go') ?? 'done')->await());
+            waitFor('up');
+            show(fn () => oxphp_async_await($sleeper, 0.005));
+            oxphp_usleep(50_000);
+            raise('go');
+            echo oxphp_async_await($busy);
+            PHP, workers: 1);
+
+        self::assertPrints(<<<'TEXT'
+            TimeoutException: %s
+            done
+            TEXT, $php);
+    }
+
     public function testPoolsDoNotSwallowTheCancellation(): void
     {
         $php = $this->script(<<<'PHP'
@@ -81,12 +159,7 @@ final class CancellationTest extends OffloadTestCase
                     show(fn () => usePool($way, fn () => raise("$way up") ?? oxphp_sleep(60)));
                     raise("$way down");
                 });
-                waitFor("$way up");
-                try {
-                    oxphp_async_await($id, 0.005);
-                } catch (OxPHP\Async\TimeoutException) {
-                    waitFor("$way down");
-                }
+                timeOut($id, $way);
             }
             PHP);
 

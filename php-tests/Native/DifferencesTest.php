@@ -87,6 +87,29 @@ final class DifferencesTest extends TestCase
         self::assertSame([], EventLoop::getIdentifiers());
     }
 
+    public function testSuspensionEndsWithItsTask(): void
+    {
+        async(static function () use (&$stale): void {
+            $stale = EventLoop::getSuspension();
+            delay(0);
+            async(delay(...), 0.001);
+        })->await();
+        self::assertThrows(\Error::class, 'Must call suspend()', $stale->resume(...));
+    }
+
+    public function testEndedFiberIsNotHeldByItsSuspension(): void
+    {
+        $fiber = new \Fiber(static function () use (&$suspension): void {
+            $suspension = EventLoop::getSuspension();
+            self::assertThrows(\LogicException::class, 'stop', $suspension->suspend(...));
+        });
+        $fiber->start();
+        $fiber = \WeakReference::create($fiber);
+        $suspension->throw(new \LogicException('stop'));
+        delay(0);
+        self::assertNull($fiber->get());
+    }
+
     public function testIntervalStaysWithTheDriverThatMadeIt(): void
     {
         $first = EventLoop::getDriver();

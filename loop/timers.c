@@ -4,32 +4,34 @@
 
 #include <stdbool.h>
 
-static bool precedes(const vt_timer *left, const vt_timer *right)
+static bool precedes(vt_timer_slot left, vt_timer_slot right)
 {
-    return left->deadline != right->deadline ? left->deadline < right->deadline : left->sequence < right->sequence;
+    return left.deadline != right.deadline ? left.deadline < right.deadline
+                                           : left.timer->sequence < right.timer->sequence;
 }
 
-static void place(vt_timers *timers, uint32_t index, vt_timer *timer)
+static void place(vt_timers *timers, uint32_t index, vt_timer_slot slot)
 {
-    timers->heap[index] = timer;
-    timer->heap_index = index;
+    timers->heap[index] = slot;
+    slot.timer->heap_index = index;
 }
 
 /* Fills the hole at INDEX with TIMER, moving it up or down to where it belongs. */
 static void sift(vt_timers *timers, uint32_t index, vt_timer *timer)
 {
-    vt_timer **heap = timers->heap;
-    for (; index > 0 && precedes(timer, heap[(index - 1) / 2]); index = (index - 1) / 2) {
+    vt_timer_slot *heap = timers->heap;
+    vt_timer_slot slot = {timer->deadline, timer};
+    for (; index > 0 && precedes(slot, heap[(index - 1) / 2]); index = (index - 1) / 2) {
         place(timers, index, heap[(index - 1) / 2]);
     }
     for (uint32_t child; (child = 2 * index + 1) < timers->size; index = child) {
         child += child + 1 < timers->size && precedes(heap[child + 1], heap[child]);
-        if (!precedes(heap[child], timer)) {
+        if (!precedes(heap[child], slot)) {
             break;
         }
         place(timers, index, heap[child]);
     }
-    place(timers, index, timer);
+    place(timers, index, slot);
 }
 
 void vt_timers_add(vt_timers *timers, vt_timer *timer, uint64_t interval)
@@ -49,7 +51,7 @@ void vt_timers_add(vt_timers *timers, vt_timer *timer, uint64_t interval)
     timer->earlier = NULL;
     if (timers->size == timers->capacity) {
         timers->capacity = timers->capacity ? 2 * timers->capacity : 16;
-        timers->heap = vt_reallocate(timers->heap, timers->capacity, sizeof(vt_timer *));
+        timers->heap = vt_reallocate(timers->heap, timers->capacity, sizeof(vt_timer_slot));
     }
     sift(timers, timers->size++, timer);
 }
@@ -66,7 +68,7 @@ void vt_timers_remove(vt_timers *timers, vt_timer *timer)
         timer->earlier->later = timer->later;
         return;
     }
-    vt_timer *successor = timer->later ? timer->later : timers->heap[--timers->size];
+    vt_timer *successor = timer->later ? timer->later : timers->heap[--timers->size].timer;
     if (successor != timer) {
         sift(timers, timer->heap_index, successor);
     }

@@ -17,9 +17,15 @@ typedef struct vt_timer {
     uint8_t lane;
 } vt_timer;
 
+/* The deadline is repeated, so that comparing touches only the heap. */
+typedef struct vt_timer_slot {
+    uint64_t deadline;
+    vt_timer *timer;
+} vt_timer_slot;
+
 /* All zeros is an empty queue. */
 typedef struct vt_timers {
-    vt_timer **heap;
+    vt_timer_slot *heap;
     uint32_t size, capacity;
     uint64_t sequence;
     vt_timer *chain_ends[VT_TIMER_LANES];
@@ -32,7 +38,7 @@ void vt_timers_free(vt_timers *timers);
 
 static inline vt_timer *vt_timers_first(const vt_timers *timers)
 {
-    return timers->size ? timers->heap[0] : NULL;
+    return timers->size ? timers->heap[0].timer : NULL;
 }
 
 #endif

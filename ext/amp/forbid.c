@@ -65,9 +65,24 @@ static void unmark_trait_methods(zend_script *script, ZEND_ATTRIBUTE_UNUSED void
     ZEND_HASH_FOREACH_END();
 }
 
+/* To alias a trait's method or change its visibility, the engine copies it as if it were PHP code, which is larger. */
+static void widen_methods(zend_class_entry *trait)
+{
+    zval *entry;
+    ZEND_HASH_FOREACH_VAL(&trait->function_table, entry)
+        zend_function *wide = pecalloc(1, sizeof(zend_function), true);
+        memcpy(wide, Z_PTR_P(entry), sizeof(zend_internal_function));
+        pefree(Z_PTR_P(entry), true);
+        Z_PTR_P(entry) = wide;
+    ZEND_HASH_FOREACH_END();
+    trait->clone = zend_hash_str_find_ptr(&trait->function_table, ZEND_STRL("__clone"));
+    trait->__serialize = zend_hash_str_find_ptr(&trait->function_table, ZEND_STRL("__serialize"));
+    trait->__unserialize = zend_hash_str_find_ptr(&trait->function_table, ZEND_STRL("__unserialize"));
+}
+
 void vt_forbid_startup(void)
 {
     zend_optimizer_register_pass(unmark_trait_methods);
-    register_class_Amp_ForbidCloning();
-    register_class_Amp_ForbidSerialization();
+    widen_methods(register_class_Amp_ForbidCloning());
+    widen_methods(register_class_Amp_ForbidSerialization());
 }

@@ -5,12 +5,15 @@
 #include <SAPI.h>
 #include <zend_observer.h>
 
+#define FEW_ARGUMENTS 6
+
 void vt_arguments_pack_array(zval *packed, zval *arguments, uint32_t count, HashTable *named)
 {
-    HashTable *array = zend_new_array(count);
+    HashTable *array = zend_new_array(count + (named ? zend_hash_num_elements(named) : 0));
+    zend_hash_real_init(array, !named);
     for (uint32_t i = 0; i < count; i++) {
         Z_TRY_ADDREF(arguments[i]);
-        zend_hash_next_index_insert_new(array, &arguments[i]);
+        zend_hash_index_add_new(array, i, &arguments[i]);
     }
     if (named) {
         zend_hash_copy(array, named, zval_add_ref);
@@ -194,6 +197,17 @@ static zend_execute_data *push_frame_from_array(const zend_fcall_info_cache *tar
 
 static zend_never_inline void call_with_array(zend_object *closure, HashTable *arguments, zval *result)
 {
+    if (EXPECTED(HT_IS_PACKED(arguments)) && zend_hash_num_elements(arguments) <= FEW_ARGUMENTS) {
+        zval few[FEW_ARGUMENTS];
+        uint32_t count = zend_hash_num_elements(arguments);
+        for (uint32_t i = 0; i < count; i++) {
+            ZVAL_COPY_VALUE(&few[i], &arguments->arPacked[i]);
+        }
+        arguments->nNumUsed = arguments->nNumOfElements = 0;
+        zend_array_destroy(arguments);
+        vt_call(closure, few, count, result);
+        return;
+    }
     zend_fcall_info_cache target = resolve(closure);
     uint32_t slots = is_plain(target.function_handler) ? count_slots(target.function_handler, arguments) : 0;
     zend_execute_data *frame = NULL;

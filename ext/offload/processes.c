@@ -14,6 +14,7 @@
 #include "ext/offload/environment.h"
 #include "ext/offload/exceptions.h"
 #include "ext/offload/supervisor.h"
+#include "ext/offload/thread_start.h"
 #include "ext/offload/worker.h"
 
 #include <SAPI.h>

@@ -3,7 +3,6 @@
 #define VOLTAIC_OFFLOAD_SUPERVISOR_H
 
 #include "ext/offload/scheduler.h"
-#include "ext/offload/thread_start.h"
 
 /* How long workers get to end by themselves once the pool stops. */
 #define VT_STOP_MILLISECONDS 2000

@@ -1,5 +1,6 @@
 #include "ext/revolt/scheduler.h"
 
+#include "ext/engine/call.h"
 #include "ext/revolt/activity.h"
 #include "ext/revolt/interrupt.h"
 #include "ext/revolt/suspension.h"
@@ -229,7 +230,11 @@ static __attribute__((hot)) void serve(vt_coroutine *coroutine)
             }
             vt_job_move(&runner->job, vt_microtasks_take(&driver->microtasks));
             reporting_level = vt_task_begin();
-            runner->job.type->run(&runner->job);
+            if (runner->job.type == &vt_call_job) { /* The commonest kind is spared a call. */
+                vt_call_packed(runner->job.subject, &runner->job.value, NULL);
+            } else {
+                runner->job.type->run(&runner->job);
+            }
         } else if ((watcher = vt_watchers_take_due(driver))) {
             reporting_level = vt_task_begin();
             vt_watcher_fire(driver, watcher, &runner->job);

@@ -27,6 +27,9 @@ final class FieldCasesTest extends TestCase
         if ($name === 'many-waiting-tasks' && !Environment::canParkMany()) {
             self::markTestSkipped('Needs Linux 6.13 and no memory checker');
         }
+        if ($name === 'huge-timers-sleep' && Environment::isInstrumented()) {
+            self::markTestSkipped('It measures CPU time, which a memory checker distorts');
+        }
         self::assertStringEqualsFile(__DIR__ . "/cases/$name.out", Php::file(__DIR__ . "/cases/$name.php")->output());
     }
 

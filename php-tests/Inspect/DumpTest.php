@@ -50,12 +50,12 @@ final class DumpTest extends TestCase
     }
 
     /** @dataProvider awkwardMoments */
-    public function testAtAwkwardMoments(string $code, array $env = []): void
+    public function testAtAwkwardMoments(string $code): void
     {
         $output = Php::code('
             function look() { echo count(Voltaic\coroutines()) && Voltaic\metrics() ? Voltaic\dump() : ""; }
             class Looker { public $self; function __destruct() { look(); } }
-            Amp\async(Amp\delay(...), 100);' . $code)->env($env)->run()->stdout;
+            Amp\async(Amp\delay(...), 100);' . $code)->run()->stdout;
         self::assertStringContainsString('Coroutines of process', $output);
     }
 
@@ -70,11 +70,9 @@ final class DumpTest extends TestCase
             Revolt\EventLoop::queue(fn () => throw new Exception());
             Amp\delay(0);'];
         yield 'exit' => ['register_shutdown_function(look(...)); Amp\async(fn () => exit())->await();'];
-        // PHP frees nothing singly after a fatal error, so a leak checker needs the allocator that clears up.
         yield 'fatal error' => ['
             register_shutdown_function(look(...));
             Amp\async(fn () => (new Fiber(fn () => eval("class Looker {}")))->start())->await();',
-            ['USE_TRACKED_ALLOC' => '1'],
         ];
     }
 

@@ -28,6 +28,8 @@ final class Process
         string $stdin = '',
     ) {
         $this->owner = getmypid();
+        // Children hit memory_limit and fatal errors. Without its own allocator, PHP needs the tracking one for both.
+        $env += getenv('USE_ZEND_ALLOC') === '0' ? ['USE_TRACKED_ALLOC' => '1'] : [];
         $this->handle = proc_open(
             ['timeout', '--signal=KILL', (string) Environment::seconds($timeout), ...$command],
             [

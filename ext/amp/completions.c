@@ -279,7 +279,12 @@ static bool wait_for_more(vt_completions *self, zval *loan)
     if (loan) {
         vt_wait_lend(waiter, loan);
     }
-    bool found = vt_wait_park(waiter, NULL) == VT_WAIT_WOKEN && waiter->data;
+    bool is_woken = vt_wait_park(waiter, NULL) == VT_WAIT_WOKEN;
+    bool found = is_woken && waiter->data;
+    if (is_woken && !found && Z_TYPE(waiter->value) != IS_NULL) {
+        zend_type_error("A wait for several futures was resumed through its Suspension, with a value of type %s",
+                        zend_zval_type_name(&waiter->value));
+    }
     vt_wait_end(waiter);
     return found;
 }

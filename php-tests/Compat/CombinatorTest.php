@@ -15,6 +15,14 @@ use function Amp\delay;
 
 final class CombinatorTest extends TestCase
 {
+    public function testStrayResumeIsAnErrorAndNoPartialResult(): void
+    {
+        $suspension = \Revolt\EventLoop::getSuspension();
+        \Revolt\EventLoop::defer(static fn () => $suspension->resume(1));
+        $never = (new \Amp\DeferredFuture())->getFuture();
+        self::assertThrows(\TypeError::class, 'int', static fn () => \Amp\Future\await([$never]));
+    }
+
     /** @dataProvider containers */
     public function testResultsKeepTheirKeysInOrderOfCompletion(\Closure $wrap): void
     {

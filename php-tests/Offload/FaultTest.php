@@ -79,6 +79,7 @@ final class FaultTest extends OffloadTestCase
                 show(fn () => run(function () use ($signal) {
                     echo "runs once\n";
                     posix_setrlimit(POSIX_RLIMIT_CORE, 0, 0);
+                    pcntl_signal(SIGSEGV, SIG_DFL); // A sanitizer would catch it.
                     posix_kill(getmypid(), $signal);
                 }));
             }

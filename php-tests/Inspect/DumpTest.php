@@ -132,7 +132,10 @@ final class DumpTest extends TestCase
     /** @requires extension pcntl */
     public function testNoSignalIsHandledByDefault(): void
     {
-        $result = Php::code('Amp\delay(0); posix_kill(getmypid(), SIGUSR1); Amp\delay(9);')->start()->wait(SIGUSR1);
+        $result = Php::code('Amp\delay(0); posix_kill(getmypid(), SIGUSR1); Amp\delay(9);')
+            ->env(['VALGRIND_OPTS' => getenv('VALGRIND_OPTS') . ' --leak-check=no']) // A killed process frees nothing.
+            ->start()
+            ->wait(SIGUSR1);
         self::assertSame([128 + SIGUSR1, ''], [$result->exitCode, $result->stderr]);
     }
 }

@@ -78,20 +78,23 @@ static bool add_slab(size_t requested_size)
     size_t stride = size + page;
     uint32_t count = (uint32_t)MAX(1, MIN(MAX_SLAB_STACKS, SLAB_BYTES / stride));
 
+    /* The first page is spare: valgrind's unwinder reads past the top of an engine's stack that lies just below. */
+    size_t bytes = page + count * stride;
+
     /* Without MAP_NORESERVE, fork() would refuse a merged mapping that is larger than memory. */
-    char *base = mmap(NULL, count * stride, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1, 0);
+    char *base =
+        mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1, 0);
     if (base == MAP_FAILED) {
         throw_exhausted();
         return false;
     }
-    madvise(base, count * stride, MADV_NOHUGEPAGE);
+    madvise(base, bytes, MADV_NOHUGEPAGE);
 
     vt_slab *slab = pemalloc(sizeof(vt_slab) + count * sizeof(vt_stack), true);
-    *slab = (vt_slab){.base = base, .bytes = count * stride, .count = count, .cold_count = count};
+    *slab = (vt_slab){.base = base, .bytes = bytes, .count = count, .cold_count = count};
     vt_list_append(&slabs, &slab->node);
     for (uint32_t i = 0; i < count; i++) {
-        char *bottom = base + i * stride + page;
+        char *bottom = base + page + i * stride + page;
         slab->stacks[i] = (vt_stack){.bottom = bottom,
                                      .size = size,
                                      .asan_bottom = bottom,

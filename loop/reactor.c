@@ -5,11 +5,17 @@
 #include <errno.h>
 #include <event2/event.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <pthread.h>
 #include <string.h>
 #include <sys/signalfd.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
+
+/* Polling a descriptor costs about an eighth of what an event costs through epoll, and a twentieth of registering. */
+#define QUIET_POLLS 16
+#define PROMPT_ROUNDS 4
+#define PROMPT_EVENTS 64
 
 static unsigned forks;
 
@@ -102,6 +108,7 @@ static bool open_base(vt_reactor *reactor)
     reactor->base = event_base_new_with_config(config);
     event_config_free(config);
     reactor->forks = forks;
+    vt_list_init(&reactor->polled);
     return reactor->base != NULL;
 }
 
@@ -126,27 +133,54 @@ static bool prepare(vt_reactor *reactor)
     return reactor->alarm != NULL;
 }
 
+/* The only place that changes these masks, so that the reactor's counts and list follow. */
+static void set_masks(vt_io *io, unsigned wanted, unsigned registered)
+{
+    vt_reactor *reactor = io->reactor;
+    reactor->watching += (size_t)(wanted != 0) - (size_t)(io->wanted != 0);
+    reactor->registered += (size_t)((wanted & registered) != 0) - (size_t)((io->wanted & io->registered) != 0);
+    if (!(wanted & ~registered)) {
+        vt_list_remove(&io->polled_node);
+    } else if (!vt_list_linked(&io->polled_node)) {
+        vt_list_append(&reactor->polled, &io->polled_node);
+    }
+    if (registered != io->registered) {
+        io->streak = 0;
+    }
+    io->wanted = (uint8_t)wanted;
+    io->registered = (uint8_t)registered;
+}
+
 static void unregister(vt_io *io, unsigned mask)
 {
     for (vt_direction direction = VT_READ; direction <= VT_WRITE; direction++) {
         if (io->registered & mask & VT_BIT(direction)) {
             event_del(&io->events[direction]);
+            set_masks(io, io->wanted, io->registered & ~VT_BIT(direction));
         }
     }
-    io->registered &= ~mask;
 }
 
-static int register_wanted(vt_io *io)
+/* An error is reported with no DIRECTIONS. */
+static void report(vt_io *io, unsigned directions, int error)
 {
-    for (vt_direction direction = VT_READ; direction <= VT_WRITE; direction++) {
-        if (io->wanted & ~io->registered & VT_BIT(direction)) {
-            if (event_add(&io->events[direction], NULL) != 0) {
-                return errno ? errno : EIO;
-            }
-            io->registered |= VT_BIT(direction);
-        }
+    if (!io->ready && !io->error) {
+        *io->reactor->ready_end = io;
+        io->reactor->ready_end = &io->next_ready;
     }
-    return 0;
+    io->ready |= directions;
+    if (error) {
+        io->error = error;
+        set_masks(io, 0, io->registered);
+    }
+}
+
+static bool has_become_busy(vt_io *io)
+{
+    bool is_prompt = io->reactor->round - io->last_event <= PROMPT_ROUNDS;
+    io->last_event = io->reactor->round;
+    io->streak = is_prompt ? io->streak + 1 : 0;
+    return io->streak >= PROMPT_EVENTS;
 }
 
 static void on_ready(evutil_socket_t fd, short what, void *argument)
@@ -154,15 +188,73 @@ static void on_ready(evutil_socket_t fd, short what, void *argument)
     (void)fd;
     vt_io *io = argument;
     unsigned bit = VT_BIT(what & EV_READ ? VT_READ : VT_WRITE);
-    if (!(io->wanted & bit)) {
+    if (io->wanted & bit) {
+        report(io, bit, 0);
+    }
+    if (!(io->wanted & bit) || (bit == VT_BIT(VT_READ) && has_become_busy(io))) {
         unregister(io, bit);
-        return;
     }
-    if (!io->ready) {
-        *io->reactor->ready_end = io;
-        io->reactor->ready_end = &io->next_ready;
+}
+
+static void register_wanted(vt_io *io)
+{
+    for (vt_direction direction = VT_READ; direction <= VT_WRITE; direction++) {
+        if (io->wanted & ~io->registered & VT_BIT(direction)) {
+            short what = direction == VT_READ ? EV_READ : EV_WRITE;
+            event_assign(&io->events[direction], io->reactor->base, io->fd, what | EV_PERSIST, on_ready, io);
+            if (event_add(&io->events[direction], NULL) == 0) {
+                set_masks(io, io->wanted, io->registered | VT_BIT(direction));
+            } else {
+                report(io, 0, errno ? errno : EIO);
+            }
+        }
     }
-    io->ready |= bit;
+}
+
+static vt_io *polled_io(vt_list *node)
+{
+    return VT_CONTAINER(node, vt_io, polled_node);
+}
+
+static nfds_t write_questions(vt_reactor *reactor)
+{
+    if (reactor->question_limit < reactor->watching) {
+        reactor->question_limit = 2 * reactor->watching;
+        reactor->questions = vt_reallocate(reactor->questions, reactor->question_limit, sizeof(struct pollfd));
+    }
+    nfds_t count = 0;
+    VT_LIST_FOREACH (node, &reactor->polled) {
+        const vt_io *io = polled_io(node);
+        int events = (io->wanted & VT_BIT(VT_READ) ? POLLIN : 0) | (io->wanted & VT_BIT(VT_WRITE) ? POLLOUT : 0);
+        reactor->questions[count++] = (struct pollfd){.fd = io->fd, .events = (short)events};
+    }
+    return count;
+}
+
+/* As libevent reads epoll's: an error or a hang-up concerns both directions. */
+static unsigned directions_in(short answer)
+{
+    return (answer & (POLLIN | POLLERR | POLLHUP) ? VT_BIT(VT_READ) : 0) |
+           (answer & (POLLOUT | POLLERR | POLLHUP) ? VT_BIT(VT_WRITE) : 0);
+}
+
+/* Registers those that have become quiet, and all of them if nothing is ready and the loop WOULD_SLEEP. */
+static void ask_polled(vt_reactor *reactor, bool would_sleep)
+{
+    nfds_t count = write_questions(reactor);
+    int answered = poll(reactor->questions, count, 0);
+    bool registers_all = answered < 0 || (answered == 0 && would_sleep);
+    vt_list *node = reactor->polled.next;
+    for (const struct pollfd *answer = reactor->questions; answer < reactor->questions + count; answer++) {
+        vt_io *io = polled_io(node);
+        node = node->next;
+        if (answer->revents) {
+            io->streak = 0;
+            report(io, directions_in(answer->revents) & io->wanted, answer->revents & POLLNVAL ? EBADF : 0);
+        } else if (registers_all || ++io->streak >= QUIET_POLLS) {
+            register_wanted(io);
+        }
+    }
 }
 
 static void adopt(vt_reactor *reactor, vt_io *io, int fd)
@@ -179,26 +271,21 @@ static void adopt(vt_reactor *reactor, vt_io *io, int fd)
     for (vt_io *other = reactor->by_fd[fd]; other; other = other->next_with_fd) {
         unregister(other, ~0U);
     }
-    for (vt_io *other = reactor->by_fd[fd]; other; other = other->next_with_fd) {
-        register_wanted(other);
-    }
 
     io->fd = fd;
     io->reactor = reactor;
     io->next_with_fd = reactor->by_fd[fd];
     reactor->by_fd[fd] = io;
-    event_assign(&io->events[VT_READ], reactor->base, fd, EV_READ | EV_PERSIST, on_ready, io);
-    event_assign(&io->events[VT_WRITE], reactor->base, fd, EV_WRITE | EV_PERSIST, on_ready, io);
-}
-
-static void set_wanted(vt_io *io, unsigned wanted)
-{
-    io->reactor->watching += (size_t)(wanted != 0) - (size_t)(io->wanted != 0);
-    io->wanted = (uint8_t)wanted;
+    vt_list_init(&io->polled_node);
 }
 
 int vt_io_watch(vt_reactor *reactor, vt_io *io, int fd, unsigned wanted)
 {
+    if (io->error) {
+        int error = io->error;
+        io->error = 0;
+        return error;
+    }
     if (io->reactor && io->fd == fd && io->wanted == wanted) {
         return 0;
     }
@@ -209,12 +296,7 @@ int vt_io_watch(vt_reactor *reactor, vt_io *io, int fd, unsigned wanted)
         vt_io_forget(io);
         adopt(reactor, io, fd);
     }
-    set_wanted(io, wanted);
-    int error = register_wanted(io);
-    if (error) {
-        vt_io_forget(io);
-        return error;
-    }
+    set_masks(io, wanted, io->registered);
     /* A descriptor is writable nearly always, so leaving that registered would only cost a wake-up. */
     unregister(io, ~wanted & VT_BIT(VT_WRITE));
     return 0;
@@ -227,7 +309,7 @@ void vt_io_forget(vt_io *io)
     }
     leave_parent(io->reactor);
     unregister(io, ~0U);
-    set_wanted(io, 0);
+    set_masks(io, 0, 0);
     vt_io **link = &io->reactor->by_fd[io->fd];
     while (*link != io) {
         link = &(*link)->next_with_fd;
@@ -298,9 +380,16 @@ vt_io *vt_reactor_poll(vt_reactor *reactor, uint64_t deadline, bool interruptibl
         return NULL;
     }
 
+    bool may_sleep = prepare(reactor) && deadline;
+    reactor->round++;
     reactor->ready_end = &reactor->ready;
-    if (!prepare(reactor) || !deadline) {
-        event_base_loop(reactor->base, EVLOOP_ONCE | EVLOOP_NONBLOCK);
+    if (!vt_list_empty(&reactor->polled)) {
+        ask_polled(reactor, may_sleep);
+    }
+    if (!may_sleep || reactor->ready_end != &reactor->ready) {
+        if (reactor->registered) {
+            event_base_loop(reactor->base, EVLOOP_ONCE | EVLOOP_NONBLOCK);
+        }
     } else {
         set_alarm(reactor, deadline);
         if (interruptible) {
@@ -322,6 +411,7 @@ void vt_reactor_free(vt_reactor *reactor)
         event_base_free(reactor->base);
     }
     free(reactor->by_fd);
+    free(reactor->questions);
     *reactor = (vt_reactor){0};
 }
 

@@ -141,6 +141,13 @@ static php_stream *find_descriptor(vt_watched_stream *stream, int *fd)
     return EG(exception) ? NULL : open;
 }
 
+static bool is_file(const php_stream *open, int fd)
+{
+    struct stat status;
+    return open->ops->seek && !(open->flags & PHP_STREAM_FLAG_NO_SEEK) && fstat(fd, &status) == 0 &&
+           S_ISREG(status.st_mode);
+}
+
 /* Returns true if the next tick must check the stream again even if nothing reports a change. */
 static bool check(vt_watched_stream *stream)
 {
@@ -150,12 +157,12 @@ static bool check(vt_watched_stream *stream)
         return true;
     }
     unsigned wanted = wanted_directions(stream);
-    int error = stream->always_ready ? EPERM : vt_io_watch(&stream->driver->reactor, &stream->io, fd, wanted);
-    if (error == EPERM) {
+    if (stream->always_ready || (!stream->listener.stream && is_file(open, fd))) {
         stream->always_ready = !php_stream_is(open, PHP_STREAM_IS_USERSPACE);
         stream->presumed = (uint8_t)wanted;
         return true;
     }
+    int error = vt_io_watch(&stream->driver->reactor, &stream->io, fd, wanted);
     if (error) {
         zend_throw_exception_ex(NULL, error, "Cannot watch the stream of callback %s: %s", first_watcher_id(stream),
                                 strerror(error));
@@ -233,6 +240,15 @@ static void swap_readiness(void *left, void *right)
     *(readiness *)right = first;
 }
 
+static bool is_sorted(const readiness *found, size_t count)
+{
+    size_t sorted = 1;
+    while (sorted < count && found[sorted - 1].rank < found[sorted].rank) {
+        sorted++;
+    }
+    return sorted >= count;
+}
+
 void vt_streams_collect(vt_driver *driver, vt_io *ready)
 {
     size_t streams = 0, count = 0;
@@ -248,7 +264,11 @@ void vt_streams_collect(vt_driver *driver, vt_io *ready)
 
     readiness *found = safe_emalloc(streams, 2 * sizeof(readiness), 0);
     for (vt_io *io = ready; io; io = io->next_ready) {
-        count += note_readiness(found + count, VT_CONTAINER(io, vt_watched_stream, io));
+        vt_watched_stream *stream = VT_CONTAINER(io, vt_watched_stream, io);
+        count += note_readiness(found + count, stream);
+        if (UNEXPECTED(io->error)) {
+            mark_changed(stream);
+        }
     }
     VT_LIST_FOREACH (node, &driver->changed_streams) {
         vt_watched_stream *stream = VT_CONTAINER(node, vt_watched_stream, changed_node);
@@ -257,7 +277,9 @@ void vt_streams_collect(vt_driver *driver, vt_io *ready)
             vt_io_forget(&stream->io); /* It will not tell us before it closes. */
         }
     }
-    zend_sort(found, count, sizeof(readiness), compare_ranks, swap_readiness);
+    if (!is_sorted(found, count)) {
+        zend_sort(found, count, sizeof(readiness), compare_ranks, swap_readiness);
+    }
     for (size_t i = 0; i < count; i++) {
         VT_LIST_FOREACH (node, found[i].watchers) {
             vt_watcher_mark_due(driver, VT_CONTAINER(node, vt_watcher, node));

@@ -43,6 +43,14 @@ bool vt_signals_interrupt(void)
 
 void vt_signal_install(int signal, void (*handler)(int))
 {
+#ifdef ZEND_SIGNALS
+    /* The kernel calls the engine's handler either way, which looks here. */
+    zend_signal_entry_t *entry = &SIGG(handlers)[signal - 1];
+    if (handler == SIG_DFL && entry->handler != (void *)SIG_IGN && entry->handler != (void *)SIG_DFL) {
+        *entry = (zend_signal_entry_t){.handler = (void *)SIG_DFL};
+        return;
+    }
+#endif
     struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
     sigfillset(&action.sa_mask);
     zend_sigaction(signal, &action, NULL);

@@ -8,19 +8,19 @@
 
 #include "ext/revolt/fiber_local_arginfo.h"
 
-typedef struct {
-    zend_object std;
-    zend_object *initializer;
-    struct binding *latest; /* The one used last, which usually spares a look-up. */
-    HashTable bindings;     /* By fiber state. */
-} fiber_local;
-
 typedef struct binding {
     vt_list node; /* In the fiber's state. */
     vt_fiber_state *state;
-    fiber_local *local;
+    struct fiber_local *local;
     zval value; /* Reported by the fiber if it is a runner, and otherwise by the FiberLocal. */
 } binding;
+
+typedef struct fiber_local {
+    zend_object std;
+    zend_object *initializer;
+    binding first;     /* Free while it has no state. One fiber at a time thus needs no allocation. */
+    HashTable *others; /* By fiber state; NULL until there has been one. */
+} fiber_local;
 
 static zend_object_handlers handlers;
 
@@ -29,21 +29,40 @@ static zend_ulong key_of(const vt_fiber_state *state)
     return (zend_ulong)state / sizeof(*state);
 }
 
+/* STATE may be NULL. */
 static zend_always_inline binding *find(fiber_local *local, const vt_fiber_state *state)
 {
-    if (!local->latest || local->latest->state != state) {
-        local->latest = zend_hash_index_find_ptr(&local->bindings, key_of(state));
+    if (state && local->first.state == state) {
+        return &local->first;
     }
-    return local->latest;
+    return local->others ? zend_hash_index_find_ptr(local->others, key_of(state)) : NULL;
+}
+
+static binding *add(fiber_local *local, vt_fiber_state *state)
+{
+    binding *bound = &local->first;
+    if (bound->state) {
+        local->others = local->others ? local->others : zend_new_array(0);
+        bound = zend_hash_index_add_new_ptr(local->others, key_of(state), emalloc(sizeof(binding)));
+    }
+    bound->state = state;
+    bound->local = local;
+    ZVAL_UNDEF(&bound->value);
+    vt_list_append(&state->locals, &bound->node);
+    return bound;
 }
 
 static void unbind(binding *bound)
 {
-    zval value = bound->value;
+    zval value;
+    ZVAL_COPY_VALUE(&value, &bound->value);
     vt_list_remove(&bound->node);
-    bound->local->latest = NULL;
-    zend_hash_index_del(&bound->local->bindings, key_of(bound->state));
-    efree_size(bound, sizeof(binding));
+    if (bound == &bound->local->first) {
+        bound->state = NULL;
+    } else {
+        zend_hash_index_del(bound->local->others, key_of(bound->state));
+        efree_size(bound, sizeof(binding));
+    }
     vt_clear_value(&value);
 }
 
@@ -52,13 +71,10 @@ static void bind_value(fiber_local *local, zval *value)
     vt_fiber_state *state = vt_fiber_state_of(EG(active_fiber), true);
     binding *bound = find(local, state);
     if (!bound) {
-        bound = emalloc(sizeof(binding));
-        *bound = (binding){.state = state, .local = local};
-        zend_hash_index_add_new_ptr(&local->bindings, key_of(state), bound);
-        vt_list_append(&state->locals, &bound->node);
-        local->latest = bound;
+        bound = add(local, state);
     }
-    zval previous = bound->value;
+    zval previous;
+    ZVAL_COPY_VALUE(&previous, &bound->value);
     ZVAL_COPY(&bound->value, value);
     vt_clear_value(&previous);
 }
@@ -81,8 +97,8 @@ static zend_object *create(zend_class_entry *class)
 {
     fiber_local *local = vt_object_new(sizeof(fiber_local), class, &handlers);
     local->initializer = NULL;
-    local->latest = NULL;
-    zend_hash_init(&local->bindings, 0, NULL, NULL, false);
+    local->first.state = NULL;
+    local->others = NULL;
     return &local->std;
 }
 
@@ -96,13 +112,25 @@ static zend_object *clone_local(zend_object *object)
 static void free_local(zend_object *object)
 {
     fiber_local *local = (fiber_local *)object;
-    zend_object_std_dtor(object);
-    binding *bound;
-    ZEND_HASH_FOREACH_PTR(&local->bindings, bound)
-        unbind(bound);
-    ZEND_HASH_FOREACH_END();
-    zend_hash_destroy(&local->bindings);
+    vt_object_free(object);
+    if (local->first.state) {
+        unbind(&local->first);
+    }
+    if (local->others) {
+        binding *bound;
+        ZEND_HASH_FOREACH_PTR(local->others, bound)
+            unbind(bound);
+        ZEND_HASH_FOREACH_END();
+        zend_array_destroy(local->others);
+    }
     vt_clear_object(&local->initializer);
+}
+
+static void report(binding *bound, zend_get_gc_buffer *buffer)
+{
+    if (bound->state && !bound->state->is_runner) {
+        zend_get_gc_buffer_add_zval(buffer, &bound->value);
+    }
 }
 
 static HashTable *get_gc(zend_object *object, zval **table, int *count)
@@ -110,12 +138,13 @@ static HashTable *get_gc(zend_object *object, zval **table, int *count)
     fiber_local *local = (fiber_local *)object;
     zend_get_gc_buffer *buffer = zend_get_gc_buffer_create();
     vt_report_object(buffer, local->initializer);
-    binding *bound;
-    ZEND_HASH_FOREACH_PTR(&local->bindings, bound)
-        if (!bound->state->is_runner) {
-            zend_get_gc_buffer_add_zval(buffer, &bound->value);
-        }
-    ZEND_HASH_FOREACH_END();
+    report(&local->first, buffer);
+    if (local->others) {
+        binding *bound;
+        ZEND_HASH_FOREACH_PTR(local->others, bound)
+            report(bound, buffer);
+        ZEND_HASH_FOREACH_END();
+    }
     return vt_report_done(buffer, table, count);
 }
 

@@ -30,6 +30,23 @@ final class FiberLocalTest extends TestCase
         self::assertSame(4, $local->get());
     }
 
+    public function testFibersThatOverlapKeepTheirOwnValues(): void
+    {
+        $local = new FiberLocal(fn () => 'fresh');
+        $task = function (int $ticks) use ($local): string {
+            $found = $local->get();
+            $local->set($ticks);
+            for ($i = 0; $i < $ticks; ++$i) {
+                delay(0);
+            }
+
+            return "$found {$local->get()}";
+        };
+        $tasks = [async($task, 1), async($task, 6), async($task, 5)];
+        $tasks[] = async(fn () => $tasks[0]->await() ? $task(2) : null);
+        self::assertSame(['fresh 1', 'fresh 6', 'fresh 5', 'fresh 2'], array_map(fn ($task) => $task->await(), $tasks));
+    }
+
     public function testValueSurvivesWaitingButNotItsCallback(): void
     {
         $local = new FiberLocal(fn () => 'initial');

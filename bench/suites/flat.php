@@ -87,6 +87,15 @@ function lateness(int $percentile): string
     return sprintf('%.1f us', $late[$percentile * 2 - 1]);
 }
 
+/** What each of $count coroutines costs, when as many start and wait again and again, as in a server's broadcasts. */
+function burstCost(int $count): string
+{
+    $task = static fn (): int => delay(0) ?? 1;
+    $burst = static fn (int $n): int => sumOf(futures($n, static fn () => async($task)));
+
+    return sprintf('%.1f ns', bestTime('burst', $count, $burst));
+}
+
 /** The share of time that the cycle collector takes while $count coroutines live and keep starting short tasks. */
 function collectorShare(int $count): string
 {
@@ -122,6 +131,8 @@ $measurements = [
     'idle_cpu_in_a_second' => static fn () => besideConnections(100, idleCpu(...)),
     'timer_late_median' => static fn () => lateness(50),
     'timer_late_p99' => static fn () => lateness(99),
+    'burst_1000' => static fn () => burstCost(1_000),
+    'burst_10000' => static fn () => burstCost(10_000),
     'collector_share_1000' => static fn () => collectorShare(1_000),
     'collector_share_10000' => static fn () => collectorShare(10_000),
     // Last, because a million callbacks raise the collector's threshold.

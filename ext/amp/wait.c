@@ -2,7 +2,6 @@
 
 #include "ext/amp/amp.h"
 #include "ext/engine/exception.h"
-#include "ext/revolt/scheduler.h"
 #include "ext/revolt/suspension.h"
 
 #include "ext/amp/wait_arginfo.h"
@@ -187,11 +186,9 @@ static zend_always_inline void suspend_once(vt_waiter *waiter, zend_fiber *fiber
 vt_wait_outcome vt_wait_park(vt_waiter *waiter, zval *value)
 {
     zend_fiber *fiber = EG(active_fiber);
-    /* Suspending would do this, too late: a collection may run a destructor that ends this very wait. */
-    if (!EG(exception) && waiter->outcome == VT_WAIT_PENDING) {
-        vt_prepare_to_park();
-    }
-    while (waiter->outcome == VT_WAIT_PENDING && !EG(exception)) {
+    /* Preparing may run a destructor that ends this very wait. */
+    while (waiter->outcome == VT_WAIT_PENDING && !EG(exception) && vt_prepare_to_park() &&
+           waiter->outcome == VT_WAIT_PENDING) {
         zval resumed_with;
         ZVAL_UNDEF(&resumed_with);
         suspend_once(waiter, fiber, &resumed_with);

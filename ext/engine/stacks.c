@@ -27,6 +27,8 @@ typedef struct vt_slab {
 /* Free stacks: warm ones hold memory, most recently used last; cold ones hold none. */
 ZEND_TLS vt_list slabs, warm, cold;
 ZEND_TLS size_t warm_count;
+ZEND_TLS size_t stale_count; /* The oldest warm ones, which nobody has needed since the last review. */
+ZEND_TLS bool is_reviewed;
 
 static atomic_size_t split_guards;
 
@@ -152,25 +154,14 @@ vt_stack *vt_stack_acquire(void)
     }
     vt_list_remove(&stack->node);
     warm_count--;
+    stale_count = MIN(stale_count, warm_count);
     return stack;
 }
 
-void vt_stack_release(vt_stack *stack)
-{
-    vt_list_append(&warm, &stack->node);
-    if (++warm_count > MAX_WARM + TRIM_BATCH) {
-        vt_stacks_trim(MAX_WARM);
-    }
-}
-
-size_t vt_stacks_warm(void)
-{
-    return warm_count;
-}
-
 /* Whole slabs go first, since one munmap() is cheaper than clearing their stacks one by one. */
-void vt_stacks_trim(size_t keep)
+static zend_never_inline void trim(size_t keep)
 {
+    stale_count -= MIN(stale_count, warm_count - keep);
     vt_list cooling;
     vt_list_init(&cooling);
     for (; warm_count > keep; warm_count--) {
@@ -187,11 +178,47 @@ void vt_stacks_trim(size_t keep)
     }
 }
 
+static void limit_warm(void)
+{
+    if (!is_reviewed && UNEXPECTED(warm_count > MAX_WARM + TRIM_BATCH)) {
+        trim(MAX_WARM);
+    }
+}
+
+void vt_stack_release(vt_stack *stack)
+{
+    vt_list_append(&warm, &stack->node);
+    warm_count++;
+    limit_warm();
+}
+
+size_t vt_stacks_warm(void)
+{
+    return warm_count;
+}
+
+void vt_stacks_expect_reviews(bool expected)
+{
+    is_reviewed = expected;
+    limit_warm();
+}
+
+bool vt_stacks_review(size_t keep)
+{
+    size_t surplus = MIN(stale_count, warm_count - MIN(keep, warm_count));
+    trim(warm_count - MIN(surplus, TRIM_BATCH));
+    if (surplus <= TRIM_BATCH) {
+        stale_count = warm_count;
+    }
+    return surplus > TRIM_BATCH;
+}
+
 void vt_stacks_after_request(void)
 {
     for (vt_list *node = slabs.next, *next; node && node != &slabs; node = next) {
         next = node->next;
         free_slab(VT_CONTAINER(node, vt_slab, node));
     }
-    warm_count = 0;
+    warm_count = stale_count = 0;
+    is_reviewed = false;
 }

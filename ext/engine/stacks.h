@@ -32,8 +32,14 @@ static zend_always_inline bool vt_stack_fits(const vt_stack *stack)
 /* The caller may still be running on it, until its next switch. */
 void vt_stack_release(vt_stack *stack);
 
-/* How many free stacks still hold memory, and a way to keep only KEEP of them. */
+/* How many free stacks still hold memory. */
 size_t vt_stacks_warm(void);
-void vt_stacks_trim(size_t keep);
+
+/* Free stacks keep their memory, in any number, while a running loop reviews them. Otherwise only a few do. */
+void vt_stacks_expect_reviews(bool expected);
+
+/* Gives back the memory of some that have been free since the last review, down to KEEP. Returns true if it stopped to
+ * let other work run, and should soon be called again. */
+bool vt_stacks_review(size_t keep);
 
 #endif

@@ -50,6 +50,10 @@ void vt_watch_cancel(vt_watch *watch);
 /* For free_obj, which must run no PHP code: like vt_watch_cancel(), but leaves another driver's watcher in place. */
 void vt_watch_abandon(vt_watch *watch);
 
+/* Comes before each vt_suspend(), and makes sure that the loop can go on without the running fiber. May start a
+ * collection. Returns false after an exception. */
+bool vt_prepare_to_park(void);
+
 /* The running fiber's Suspension, owned by the caller, or NULL after an exception. For ext/amp/wait.c. */
 zend_object *vt_get_suspension(void);
 void vt_suspend(zend_object *suspension, zval *result);

@@ -3,6 +3,7 @@
 #include "ext/engine/call.h"
 #include "ext/revolt/activity.h"
 #include "ext/revolt/interrupt.h"
+#include "ext/revolt/loop.h"
 #include "ext/revolt/suspension.h"
 #include "ext/revolt/watchers.h"
 
@@ -187,6 +188,12 @@ static zend_always_inline bool unwind(vt_runner *runner)
     return !vt_held_expired(&runner->driver->held) || release_expired(runner);
 }
 
+/* Lets {main} continue, if it has been asked to. Returns false if the runner must end. */
+static zend_always_inline bool obey_interrupt(vt_runner *runner)
+{
+    return !runner->driver->interrupt || (unwind(runner) && rest(runner, true));
+}
+
 /* Ticks, or ends the loop. Returns false if the runner must end. */
 static zend_always_inline bool advance(vt_runner *runner)
 {
@@ -216,7 +223,7 @@ static __attribute__((hot)) void serve(vt_coroutine *coroutine)
         vt_watcher *watcher;
         int reporting_level;
         if (UNEXPECTED(vt_held_expired(&driver->held))) {
-            if (!release_expired(runner) || (driver->interrupt && !(unwind(runner) && rest(runner, true)))) {
+            if (!release_expired(runner) || !obey_interrupt(runner)) {
                 return;
             }
             continue;
@@ -249,8 +256,7 @@ static __attribute__((hot)) void serve(vt_coroutine *coroutine)
         }
         finish_job(runner);
         if (UNEXPECTED(EG(exception) || (coroutine->fiber.flags & ZEND_FIBER_FLAG_DESTROYED)) ||
-            (runner->has_waited && !may_go_on(runner)) ||
-            (driver->interrupt && !(unwind(runner) && rest(runner, true)))) {
+            (runner->has_waited && !may_go_on(runner)) || !obey_interrupt(runner)) {
             return;
         }
     }
@@ -306,7 +312,8 @@ static void host(vt_driver *driver)
         driver->in_charge = NULL;
         vt_transfer_receive(&transfer, NULL);
         if (last) {
-            if (last->coroutine.stack || last->coroutine.body != serve) {
+            bool ended_serving = !last->coroutine.stack && last->coroutine.body == serve;
+            if (!ended_serving) {
                 vt_held_leave(&driver->held);
             }
             vt_release_object(&fiber_of(last)->std);
@@ -324,6 +331,7 @@ static void host(vt_driver *driver)
 static void host_guarded(vt_driver *driver)
 {
     driver->hosted = true;
+    vt_stacks_expect_reviews(true);
     zend_try
     {
         host(driver);
@@ -338,6 +346,7 @@ static void host_guarded(vt_driver *driver)
     }
     zend_end_try();
     driver->hosted = false;
+    vt_stacks_expect_reviews(false);
 }
 
 void vt_driver_host(vt_driver *driver, zend_string **deadlock)

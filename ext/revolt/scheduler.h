@@ -40,10 +40,6 @@ extern const vt_job_type vt_resume_job;
  * while {main} waits, DEADLOCK, which may be NULL, gets an explanation for the caller to release. */
 void vt_driver_host(vt_driver *driver, zend_string **deadlock);
 
-/* Makes sure that the loop can go on without the running fiber. May start a collection, though not when repeated.
- * Returns false after an exception. */
-bool vt_prepare_to_park(void);
-
 /* Suspends the running fiber, to which the caller has taken a reference. Leaves an exception or sets RESULT. */
 void vt_park(zend_fiber *fiber, zval *result);
 

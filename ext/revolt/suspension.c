@@ -4,6 +4,7 @@
 #include "ext/engine/parameters.h"
 #include "ext/revolt/activity.h"
 #include "ext/revolt/interrupt.h"
+#include "ext/revolt/loop.h"
 #include "ext/revolt/revolt.h"
 #include "ext/revolt/scheduler.h"
 
@@ -197,9 +198,6 @@ static zend_never_inline void refuse_suspend(const vt_suspension *suspension)
 void vt_suspension_suspend(vt_suspension *suspension, zval *result)
 {
     zend_fiber *fiber = EG(active_fiber);
-    if (UNEXPECTED(!vt_prepare_to_park())) {
-        return;
-    }
     if (UNEXPECTED(suspension->pending || suspension->is_dead ||
                    (fiber ? !suspension->state || suspension->state->fiber != fiber : !suspension->is_main))) {
         refuse_suspend(suspension);
@@ -275,7 +273,9 @@ ZEND_METHOD(Voltaic_Internal_Suspension, resume)
 ZEND_METHOD(Voltaic_Internal_Suspension, suspend)
 {
     VT_NO_PARAMETERS();
-    vt_suspension_suspend(VT_THIS, return_value);
+    if (EXPECTED(vt_prepare_to_park())) {
+        vt_suspension_suspend(VT_THIS, return_value);
+    }
 }
 
 ZEND_METHOD(Voltaic_Internal_Suspension, throw)

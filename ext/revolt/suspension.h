@@ -28,6 +28,7 @@ vt_suspension *vt_suspension_get(vt_driver *driver, bool for_user);
 /* The one on which FIBER, or {main} for NULL, is waiting, or NULL. */
 vt_suspension *vt_suspension_pending_in(zend_fiber *fiber);
 
+/* After vt_prepare_to_park(). */
 void vt_suspension_suspend(vt_suspension *suspension, zval *result);
 
 /* Borrows VALUE. */

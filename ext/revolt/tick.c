@@ -6,6 +6,7 @@
 
 /* What a burst leaves behind is kept for a moment, in case another follows. */
 #define TIDY_DELAY (2 * VT_SECOND)
+#define TIDY_PAUSE VT_MILLISECOND
 #define SPARE_COROUTINES 16
 #define SPARE_SLOTS 4096
 
@@ -21,7 +22,6 @@ static bool has_surplus(const vt_driver *driver)
 
 static void tidy(vt_driver *driver)
 {
-    driver->tidy_deadline = 0;
     if (vt_microtasks_capacity(&driver->microtasks) > SPARE_SLOTS) {
         vt_microtasks_make_room(&driver->microtasks, SPARE_SLOTS);
     }
@@ -31,7 +31,7 @@ static void tidy(vt_driver *driver)
     }
     vt_ids_shrink(&driver->watchers);
     vt_release_idle_runners(driver, SPARE_COROUTINES);
-    vt_stacks_trim(SPARE_COROUTINES);
+    driver->tidy_deadline = vt_stacks_review(SPARE_COROUTINES) ? vt_deadline(TIDY_PAUSE) : 0;
 }
 
 static bool has_work(const vt_driver *driver)
@@ -40,13 +40,10 @@ static bool has_work(const vt_driver *driver)
            !vt_list_empty(&driver->enabling) || driver->interrupt || driver->stopped || !driver->keeping_alive;
 }
 
-static uint64_t next_deadline(vt_driver *driver, uint64_t now)
+static uint64_t next_deadline(vt_driver *driver)
 {
     const vt_timer *timer = vt_timers_first(&driver->timers);
     uint64_t deadline = timer ? timer->deadline : VT_NEVER;
-    if (!driver->tidy_deadline && has_surplus(driver)) {
-        driver->tidy_deadline = now + TIDY_DELAY;
-    }
     return driver->tidy_deadline ? MIN(deadline, driver->tidy_deadline) : deadline;
 }
 
@@ -84,6 +81,10 @@ static vt_io *sleep_until(vt_driver *driver, uint64_t deadline)
 
 void vt_tick(vt_driver *driver)
 {
+    if (UNEXPECTED(driver->tidy_deadline && driver->tidy_deadline <= vt_activity.busy_since)) {
+        tidy(driver);
+        return;
+    }
     vt_watchers_activate(driver);
     bool is_ready = prepare(driver);
     if (UNEXPECTED(EG(exception))) {
@@ -92,20 +93,16 @@ void vt_tick(vt_driver *driver)
     }
 
     bool is_idle = !is_ready && !has_work(driver) && vt_signals_allow_sleep(driver);
-    uint64_t now = 0, deadline = 0;
+    uint64_t now = 0;
     if (++vt_activity.ticks % TICKS_PER_READING == 0 || is_idle || driver->reactor.watching ||
         vt_timers_first(&driver->timers)) {
         now = vt_now();
         vt_activity_mark(driver, now);
-    }
-    if (is_idle) {
-        if (driver->tidy_deadline && driver->tidy_deadline <= now) {
-            vt_streams_collect(driver, NULL);
-            tidy(driver);
-            return;
+        if (!driver->tidy_deadline && has_surplus(driver)) {
+            driver->tidy_deadline = now + TIDY_DELAY;
         }
-        deadline = next_deadline(driver, now);
     }
+    uint64_t deadline = is_idle ? next_deadline(driver) : 0;
     vt_streams_collect(driver,
                        deadline > now ? sleep_until(driver, deadline) : vt_reactor_poll(&driver->reactor, 0, false));
     collect_timers(driver, vt_activity.busy_since);

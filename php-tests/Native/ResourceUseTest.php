@@ -125,6 +125,35 @@ final class ResourceUseTest extends TestCase
         self::assertLessThan(($peak - $before) / 3, $after - $before);
     }
 
+    /** @dataProvider waysToPassTime */
+    public function testALoopThatGoesOnGivesMemoryBackToo(string $pause): void
+    {
+        self::assertSame('given back', Php::code(self::PARK . '
+            $resident = fn () => (int) explode(" ", file_get_contents("/proc/self/statm"))[1];
+            echo Amp\async(function () use ($resident) {
+                $before = $resident();
+                [$gate, $tasks] = park(5_000);
+                $peak = $resident();
+                $gate->complete();
+                Amp\Future\await($tasks);
+                unset($gate, $tasks);
+                gc_mem_caches();
+                for ($deadline = Amp\now() + 20; Amp\now() < $deadline; ' . $pause . ') {
+                    if ($resident() - $before < ($peak - $before) / 3) {
+                        return "given back";
+                    }
+                }
+            })->await();')->output());
+    }
+
+    public static function waysToPassTime(): array
+    {
+        return [
+            'sleeping' => ['Amp\delay(0.25)'],
+            'never idle' => ['Amp\delay(0)'],
+        ];
+    }
+
     public function testIdleLoopSleeps(): void
     {
         [$quiet, $quietPeer] = self::socketPair();

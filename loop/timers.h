@@ -17,9 +17,10 @@ typedef struct vt_timer {
     uint8_t lane;
 } vt_timer;
 
-/* The deadline is repeated, so that comparing touches only the heap. */
+/* The deadline and sequence may be those of an earlier timer of the chain, since removed. They are put right only if
+ * the slot reaches the top, which a timeout that is always reset never does. */
 typedef struct vt_timer_slot {
-    uint64_t deadline;
+    uint64_t deadline, sequence;
     vt_timer *timer;
 } vt_timer_slot;
 
@@ -28,17 +29,17 @@ typedef struct vt_timers {
     vt_timer_slot *heap;
     uint32_t size, capacity;
     uint64_t sequence;
-    vt_timer *chain_ends[VT_TIMER_LANES];
+    vt_timer *newest; /* The latest chain, which stays out of the heap: a short timer is often gone before the next. */
+    struct {
+        uint64_t interval;
+        vt_timer *end; /* Of the chain that the next such timer joins. */
+    } lanes[VT_TIMER_LANES];
 } vt_timers;
 
 /* The timer's deadline must be set. INTERVAL is only a hint. */
 void vt_timers_add(vt_timers *timers, vt_timer *timer, uint64_t interval);
 void vt_timers_remove(vt_timers *timers, vt_timer *timer);
 void vt_timers_free(vt_timers *timers);
-
-static inline vt_timer *vt_timers_first(const vt_timers *timers)
-{
-    return timers->size ? timers->heap[0].timer : NULL;
-}
+vt_timer *vt_timers_first(vt_timers *timers);
 
 #endif

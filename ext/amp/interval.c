@@ -42,7 +42,7 @@ ZEND_METHOD(Amp_Interval, __construct)
     zend_object *closure;
     bool referenced = true;
     VT_PARAMETERS_START(2, 3)
-        Z_PARAM_DOUBLE(seconds)
+        VT_PARAM_SECONDS(seconds)
         Z_PARAM_OBJ_OF_CLASS(closure, zend_ce_closure)
         Z_PARAM_OPTIONAL
         Z_PARAM_BOOL(referenced)

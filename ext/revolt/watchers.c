@@ -46,9 +46,10 @@ vt_watcher *vt_watcher_timer(vt_driver *driver, vt_watcher_kind kind, double sec
         zend_throw_error(NULL, "%s must be greater than or equal to zero", kind == VT_DELAY ? "Delay" : "Interval");
         return NULL;
     }
+    uint64_t now = vt_now(); /* First, since reading the clock waits for every earlier instruction. */
     vt_watcher *watcher = add(driver, kind, type, subject);
     watcher->interval = vt_duration(seconds);
-    watcher->timer.deadline = vt_deadline(watcher->interval);
+    watcher->timer.deadline = watcher->interval == VT_NEVER ? VT_NEVER : now + watcher->interval;
     return watcher;
 }
 

@@ -120,6 +120,9 @@ static void on_event(vt_job *job)
 
     zend_object *cause = vt_exception_new(is_timeout ? vt_amp_timeout_exception_class : vt_signal_exception_class,
                                           smart_str_extract(&message), 0, NULL);
+    if (!source->requested && !vt_list_empty(&source->subscribers)) {
+        source->exception = vt_cancelled_exception_for(cause);
+    }
     vt_source_cancel(source, cause);
     vt_release_object(cause);
 }
@@ -139,7 +142,7 @@ ZEND_METHOD(Amp_TimeoutCancellation, __construct)
     double timeout;
     zend_string *message = NULL;
     VT_PARAMETERS_START(1, 2)
-        Z_PARAM_DOUBLE(timeout)
+        VT_PARAM_SECONDS(timeout)
         Z_PARAM_OPTIONAL
         Z_PARAM_STR(message)
     ZEND_PARSE_PARAMETERS_END();

@@ -16,6 +16,11 @@ zend_object *vt_cancelled_exception(zend_object *previous)
     return vt_exception_new(vt_cancelled_exception_class, cancelled_message, 0, previous);
 }
 
+zend_object *vt_cancelled_exception_for(zend_object *cause)
+{
+    return vt_exception_wrap(vt_cancelled_exception_class, cancelled_message, cause);
+}
+
 ZEND_METHOD(Amp_CancelledException, __construct)
 {
     zval *previous = NULL;

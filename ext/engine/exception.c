@@ -95,6 +95,19 @@ void vt_exception_locate(zend_object *exception, zend_string *file, zend_long li
     ZVAL_LONG(vt_exception_slot(exception, ZEND_STR_LINE), line);
 }
 
+zend_object *vt_exception_wrap(zend_class_entry *class, zend_string *message, zend_object *cause)
+{
+    static const zend_known_string_id origin[] = {ZEND_STR_FILE, ZEND_STR_LINE, ZEND_STR_TRACE};
+    zend_object *exception = zend_objects_new(class);
+    exception->handlers = cause->handlers;
+    object_properties_init(exception, class);
+    for (size_t i = 0; i < sizeof(origin) / sizeof(*origin); i++) {
+        ZVAL_COPY(vt_exception_slot(exception, origin[i]), vt_exception_slot(cause, origin[i]));
+    }
+    vt_exception_init(exception, message, 0, cause);
+    return exception;
+}
+
 zend_string *vt_exception_message(zend_object *exception)
 {
     zval storage;

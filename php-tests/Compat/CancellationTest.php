@@ -114,6 +114,15 @@ final class CancellationTest extends TestCase
         self::assertSame([], EventLoop::getIdentifiers());
     }
 
+    public function testAFiredTimeoutsExceptionSaysWhereItWasMade(): void
+    {
+        $wait = fn () => delay(600, true, new TimeoutCancellation(0));
+        $exception = self::assertThrows(CancelledException::class, 'The operation was cancelled', $wait);
+        self::assertFileExists($exception->getFile());
+        self::assertGreaterThan(0, $exception->getLine());
+        self::assertStringContainsString(__FUNCTION__, $exception->getTraceAsString());
+    }
+
     public function testTimeoutMessageDependsOnAssertions(): void
     {
         $program = Php::code('

@@ -35,6 +35,12 @@ typedef struct vt_closure_layout {
     zend_class_entry *called_scope;
 } vt_closure_layout;
 
+/* WeakReference::get(), borrowed. The engine's struct begins with the referent in every version that we support. */
+static zend_always_inline zend_object *vt_weak_referent(const zend_object *reference)
+{
+    return *(zend_object *const *)((const char *)reference - reference->handlers->offset);
+}
+
 /* Later, the compiler replaces the type `self` with the class's name. */
 #define VT_REFLECTS_SELF (PHP_VERSION_ID < 80500)
 

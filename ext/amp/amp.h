@@ -29,8 +29,8 @@ void vt_forbid_cloning(zend_object_handlers *handlers);
 /* Amp\Internal\isDebugEnabled(). */
 bool vt_is_debug_enabled(void);
 
-/* Amp\weakClosure(). */
-void vt_weaken(zend_object *closure, zval *result);
+/* Amp\weakClosure(). CLOSURE is an argument's slot, and may be left null. */
+void vt_weaken(zval *closure, zval *result);
 
 /* The signals that an `int|array $signals` parameter names, or NULL after an exception. The caller frees them. */
 zend_long *vt_signal_list(HashTable *signals, zend_long single, uint32_t *count);

@@ -18,7 +18,7 @@ ZEND_FUNCTION(Amp_async)
         Z_PARAM_OBJ_OF_CLASS(closure, zend_ce_closure)
         Z_PARAM_VARIADIC_WITH_NAMED(arguments, count, named)
     ZEND_PARSE_PARAMETERS_END();
-    vt_arguments_pack(&packed, arguments, count, named);
+    vt_arguments_pack(&packed, closure, arguments, count, named);
     RETURN_OBJ(&vt_async(closure, &packed)->std);
 }
 
@@ -46,7 +46,7 @@ ZEND_FUNCTION(Amp_delay)
     bool referenced = true;
     zval *cancellation = NULL;
     VT_PARAMETERS_START(1, 3)
-        Z_PARAM_DOUBLE(timeout)
+        VT_PARAM_SECONDS(timeout)
         Z_PARAM_OPTIONAL
         Z_PARAM_BOOL(referenced)
         Z_PARAM_OBJECT_OF_CLASS_OR_NULL(cancellation, vt_cancellation_class)
@@ -134,9 +134,9 @@ ZEND_FUNCTION(Amp_trapSignal)
 
 ZEND_FUNCTION(Amp_weakClosure)
 {
-    zend_object *closure;
+    zval *closure;
     VT_PARAMETERS_START(1, 1)
-        Z_PARAM_OBJ_OF_CLASS(closure, zend_ce_closure)
+        Z_PARAM_OBJECT_OF_CLASS(closure, zend_ce_closure)
     ZEND_PARSE_PARAMETERS_END();
     vt_weaken(closure, return_value);
 }

@@ -1,4 +1,4 @@
-/* Amp\weakClosure(): a closure that binds another to its object anew for each call. */
+/* Amp\weakClosure(): a closure that holds the object of another only during each call. */
 #include "ext/amp/amp.h"
 #include "ext/engine/call.h"
 #include "ext/engine/object.h"
@@ -10,15 +10,14 @@
 typedef struct {
     zend_object std;
     zend_object *reference; /* A WeakReference to the object. */
-    zend_object *unbound;   /* An anonymous closure without its $this; NULL for a method. */
-    zend_string *method;
-    zend_class_entry *scope;
-    bool keeps_statics; /* As Closure::call() does, which the original uses when the scope is the object's class. */
+    zend_object *unbound;   /* The closure or method without that object; NULL if it is a matter for __call(). */
+    zend_string *method;    /* The name for __call(). */
+    bool keeps_statics; /* As a method does, and Closure::call(), which the original uses within the object's class. */
 } weak_closure;
 
 static zend_class_entry *weak_closure_class;
 static zend_object_handlers handlers;
-static zend_function *invoke_method, *create_reference, *get_referent;
+static zend_function *invoke_method, *create_reference;
 
 static zend_object *create(zend_class_entry *class)
 {
@@ -31,7 +30,7 @@ static zend_object *create(zend_class_entry *class)
 static void free_weak_closure(zend_object *object)
 {
     weak_closure *self = (weak_closure *)object;
-    zend_object_std_dtor(object);
+    vt_object_free(object);
     vt_clear_object(&self->reference);
     vt_clear_object(&self->unbound);
     vt_clear_string(&self->method);
@@ -46,67 +45,96 @@ static HashTable *get_gc(zend_object *object, zval **table, int *count)
     return vt_report_done(buffer, table, count);
 }
 
-void vt_weaken(zend_object *closure, zval *result)
+/* What `$this->method` means in the scope of NAMED, or NULL if that is a matter for __call(). */
+static zend_function *find_method(const zend_function *named, const zend_object *object)
 {
-    zend_class_entry *called_scope;
-    zend_function *function;
-    zend_object *object;
-    closure->handlers->get_closure(closure, &called_scope, &function, &object, false);
-    if (!object || object->ce == weak_closure_class) {
-        ZVAL_OBJ_COPY(result, closure);
+    zend_string *name = named->common.function_name;
+    zend_function *method = zend_hash_find_ptr_lc(&named->common.scope->function_table, name);
+    bool is_final = !method || method->common.scope == object->ce || (method->common.fn_flags & ZEND_ACC_PRIVATE);
+    return is_final ? method : zend_hash_find_ptr_lc(&object->ce->function_table, name);
+}
+
+static void keep_method(weak_closure *self, const zend_function *named, const zend_object *object)
+{
+    zend_function *method = find_method(named, object);
+    if (method) {
+        zval unbound;
+        zend_create_fake_closure(&unbound, method, method->common.scope, object->ce, NULL);
+        self->unbound = Z_OBJ(unbound);
+    } else {
+        self->method = zend_string_copy(named->common.function_name);
+    }
+}
+
+/* As in the original, it is bound to the WeakReference instead: its code counts on having a $this. */
+static void keep_anonymous(weak_closure *self, zval *argument)
+{
+    vt_closure_layout *closure = (vt_closure_layout *)Z_OBJ_P(argument);
+    zval stand_in, copy;
+    ZVAL_OBJ(&stand_in, self->reference);
+    if (GC_REFCOUNT(&closure->std) > 1 || (GC_FLAGS(&closure->std) & IS_OBJ_WEAKLY_REFERENCED) ||
+        Z_REFCOUNT(closure->bound_object) == 1) {
+        zend_create_closure(&copy, &closure->function, closure->function.common.scope, zend_ce_weakref, &stand_in);
+        self->unbound = Z_OBJ(copy);
         return;
     }
+    /* Nobody else can see it, which spares the copy. */
+    zend_object *object = Z_OBJ(closure->bound_object);
+    ZVAL_COPY(&closure->bound_object, &stand_in);
+    closure->called_scope = zend_ce_weakref;
+    self->unbound = &closure->std;
+    ZVAL_NULL(argument);
+    vt_release_object(object);
+}
 
-    zval argument, value;
-    ZVAL_OBJ(&argument, object);
-    zend_call_known_function(create_reference, NULL, zend_ce_weakref, &value, 1, &argument, NULL);
+void vt_weaken(zval *closure, zval *result)
+{
+    vt_closure_layout *parts = (vt_closure_layout *)Z_OBJ_P(closure);
+    if (Z_ISUNDEF(parts->bound_object) || Z_OBJCE(parts->bound_object) == weak_closure_class) {
+        ZVAL_COPY(result, closure);
+        return;
+    }
+    zval value;
+    zend_call_known_function(create_reference, NULL, zend_ce_weakref, &value, 1, &parts->bound_object, NULL);
     if (Z_TYPE(value) != IS_OBJECT) {
         return;
     }
     weak_closure *self = (weak_closure *)create(weak_closure_class);
     self->reference = Z_OBJ(value);
-    self->scope = function->common.scope;
-    bool is_method = function->common.fn_flags & ZEND_ACC_FAKE_CLOSURE;
-    bool uses_call = !is_method && self->scope == object->ce && object->ce->type == ZEND_USER_CLASS;
-    self->keeps_statics = uses_call && !(function->common.fn_flags & ZEND_ACC_GENERATOR);
-    if (is_method) {
-        self->method = zend_string_copy(function->common.function_name);
-    } else {
-        zend_create_closure(&value, function, self->scope, called_scope, NULL);
-        self->unbound = Z_OBJ(value);
-    }
-
     ZVAL_OBJ(&value, &self->std);
     zend_create_fake_closure(result, invoke_method, weak_closure_class, weak_closure_class, &value);
     GC_DELREF(&self->std);
+
+    const zend_function *function = &parts->function;
+    const zend_object *object = Z_OBJ(parts->bound_object);
+    bool is_method = function->common.fn_flags & ZEND_ACC_FAKE_CLOSURE;
+    bool uses_call = !is_method && function->common.scope == object->ce && object->ce->type == ZEND_USER_CLASS;
+    self->keeps_statics = is_method || (uses_call && !(function->common.fn_flags & ZEND_ACC_GENERATOR));
     if (!uses_call) {
-        ((zend_function *)zend_get_closure_method_def(Z_OBJ_P(result)))->common.fn_flags |= ZEND_ACC_STRICT_TYPES;
+        ((vt_closure_layout *)Z_OBJ_P(result))->function.common.fn_flags |= ZEND_ACC_STRICT_TYPES;
+    }
+    if (is_method) {
+        keep_method(self, function, object);
+    } else {
+        keep_anonymous(self, closure);
     }
 }
 
-/* What `$this->method` means in the closure's scope, or NULL if that is a matter for __call(). */
-static zend_function *find_method(const weak_closure *self, const zend_object *object)
-{
-    zend_function *method = zend_hash_find_ptr_lc(&self->scope->function_table, self->method);
-    bool is_private = method && (method->common.fn_flags & ZEND_ACC_PRIVATE);
-    return is_private || !method ? method : zend_hash_find_ptr_lc(&object->ce->function_table, self->method);
-}
-
 /* Returns NULL after an exception. */
-static zend_object *bind_to(const weak_closure *self, zval *object)
+static zend_object *bind_to(const weak_closure *self, zend_object *referent)
 {
-    zval bound;
-    zend_function *function = self->unbound ? (zend_function *)zend_get_closure_method_def(self->unbound)
-                                            : find_method(self, Z_OBJ_P(object));
-    if (function && (self->keeps_statics || !self->unbound)) {
-        zend_create_fake_closure(&bound, function, function->common.scope, Z_OBJCE_P(object), object);
+    zval object, bound;
+    ZVAL_OBJ(&object, referent);
+    zend_function *function = self->unbound ? &((vt_closure_layout *)self->unbound)->function : NULL;
+    if (function && self->keeps_statics) {
+        zend_create_fake_closure(&bound, function, function->common.scope, referent->ce, &object);
     } else if (function) {
-        zend_create_closure(&bound, function, self->scope, Z_OBJCE_P(object), object);
+        zend_create_closure(&bound, function, function->common.scope, referent->ce, &object);
     } else {
         zval name, callable;
         ZVAL_STR_COPY(&name, self->method);
-        Z_ADDREF_P(object);
-        ZVAL_ARR(&callable, zend_new_pair(object, &name));
+        Z_ADDREF(object);
+        ZVAL_ARR(&callable, zend_new_pair(&object, &name));
         vt_closure_from_callable(&bound, &callable);
         zval_ptr_dtor(&callable);
     }
@@ -115,24 +143,27 @@ static zend_object *bind_to(const weak_closure *self, zval *object)
 
 ZEND_METHOD(Voltaic_Internal_WeakClosure, invoke)
 {
-    zval *arguments, packed, object;
+    zval *arguments, packed;
     uint32_t count;
     HashTable *named;
     ZEND_PARSE_PARAMETERS_START(0, -1)
         Z_PARAM_VARIADIC_WITH_NAMED(arguments, count, named)
     ZEND_PARSE_PARAMETERS_END();
     const weak_closure *self = VT_THIS;
-    zend_call_known_instance_method_with_0_params(get_referent, self->reference, &object);
-    if (Z_TYPE(object) != IS_OBJECT) {
+    zend_object *object = vt_weak_referent(self->reference);
+    if (!object) {
         zend_throw_error(NULL, "Weakened closure invoked after referenced object destroyed");
         RETURN_THROWS();
     }
-    zend_object *bound = bind_to(self, &object);
-    Z_DELREF(object);
+    if (EXPECTED(self->keeps_statics && self->unbound && !named && vt_can_call_on(self->unbound))) {
+        vt_call_on(object, self->unbound, arguments, count, return_value);
+        return;
+    }
+    zend_object *bound = bind_to(self, object);
     if (!bound) {
         RETURN_THROWS();
     }
-    vt_arguments_pack(&packed, arguments, count, named);
+    vt_arguments_pack(&packed, bound, arguments, count, named);
     for (uint32_t i = 0; i < count; i++) {
         Z_TRY_DELREF(arguments[i]);
         ZVAL_NULL(&arguments[i]);
@@ -147,5 +178,4 @@ void vt_weak_closure_startup(void)
     vt_forbid_construction(&handlers);
     invoke_method = zend_hash_str_find_ptr(&weak_closure_class->function_table, ZEND_STRL("invoke"));
     create_reference = zend_hash_str_find_ptr(&zend_ce_weakref->function_table, ZEND_STRL("create"));
-    get_referent = zend_hash_str_find_ptr(&zend_ce_weakref->function_table, ZEND_STRL("get"));
 }

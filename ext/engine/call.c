@@ -7,15 +7,54 @@
 
 #define FEW_ARGUMENTS 6
 
-void vt_arguments_pack_array(zval *packed, zval *arguments, uint32_t count, HashTable *named)
+/* Whether our own frames serve. zend_call_function() does the same at twice the cost, and keeps the arguments. */
+static zend_always_inline bool is_plain(const zend_function *function)
 {
-    HashTable *array = zend_new_array(count + (named ? zend_hash_num_elements(named) : 0));
-    zend_hash_real_init(array, !named);
-    for (uint32_t i = 0; i < count; i++) {
-        Z_TRY_ADDREF(arguments[i]);
-        zend_hash_index_add_new(array, i, &arguments[i]);
+    return function->type == ZEND_USER_FUNCTION && !(function->common.fn_flags & ZEND_ACC_DEPRECATED);
+}
+
+/* The position of the parameter with that name, from 1, or 0. */
+static uint32_t parameter_number(const zend_function *function, const zend_string *name)
+{
+    uint32_t number = function->op_array.num_args;
+    while (number && !zend_string_equals(function->op_array.arg_info[number - 1].name, name)) {
+        number--;
     }
-    if (named) {
+    return number;
+}
+
+/* Whether the names are those of the parameters that follow the first COUNT, in that order. */
+static bool continues_in_order(const zend_function *function, uint32_t count, HashTable *named)
+{
+    zend_string *name;
+    ZEND_HASH_MAP_FOREACH_STR_KEY(named, name)
+        if (!is_plain(function) || count >= function->op_array.num_args ||
+            !zend_string_equals(function->op_array.arg_info[count++].name, name)) {
+            return false;
+        }
+    ZEND_HASH_FOREACH_END();
+    return true;
+}
+
+void vt_arguments_pack_array(zval *packed, zend_object *closure, zval *arguments, uint32_t count, HashTable *named)
+{
+    bool needs_names = named && !continues_in_order(&((vt_closure_layout *)closure)->function, count, named);
+    HashTable *array = zend_new_array(count + (named ? zend_hash_num_elements(named) : 0));
+    zend_hash_real_init_packed(array);
+    ZEND_HASH_FILL_PACKED(array)
+    for (zval *argument = arguments; argument < arguments + count; argument++) {
+        Z_TRY_ADDREF_P(argument);
+        ZEND_HASH_FILL_ADD(argument);
+    }
+    if (named && !needs_names) {
+        zval *argument;
+        ZEND_HASH_MAP_FOREACH_VAL(named, argument)
+            Z_TRY_ADDREF_P(argument);
+            ZEND_HASH_FILL_ADD(argument);
+        ZEND_HASH_FOREACH_END();
+    }
+    ZEND_HASH_FILL_END();
+    if (needs_names) {
         zend_hash_copy(array, named, zval_add_ref);
     }
     ZVAL_ARR(packed, array);
@@ -28,12 +67,6 @@ static zend_always_inline zend_fcall_info_cache resolve(zend_object *closure)
     return (zend_fcall_info_cache){.function_handler = &parts->function,
                                    .called_scope = parts->called_scope,
                                    .object = Z_ISUNDEF(parts->bound_object) ? NULL : Z_OBJ(parts->bound_object)};
-}
-
-/* Whether our own frames serve. zend_call_function() does the same at twice the cost, and keeps the arguments. */
-static zend_always_inline bool is_plain(const zend_function *function)
-{
-    return function->type == ZEND_USER_FUNCTION && !(function->common.fn_flags & ZEND_ACC_DEPRECATED);
 }
 
 static zend_always_inline zend_execute_data *push_frame(const zend_fcall_info_cache *target, uint32_t count)
@@ -143,16 +176,6 @@ void vt_call(zend_object *closure, zval *arguments, uint32_t count, zval *result
     }
 }
 
-/* The position of the parameter with that name, from 1, or 0. */
-static uint32_t parameter_number(const zend_function *function, const zend_string *name)
-{
-    uint32_t number = function->op_array.num_args;
-    while (number && !zend_string_equals(function->op_array.arg_info[number - 1].name, name)) {
-        number--;
-    }
-    return number;
-}
-
 /* How many slots the arguments need, or 0 if a name is an error or belongs to a variadic, which the engine handles. */
 static uint32_t count_slots(const zend_function *function, HashTable *arguments)
 {
@@ -252,6 +275,29 @@ void vt_call_once(zend_object *closure, zval *packed, zval *result)
     if (!gets_frame) {
         OBJ_RELEASE(closure);
     }
+}
+
+bool vt_can_call_on(const zend_object *closure)
+{
+    const zend_function *function = &((const vt_closure_layout *)closure)->function;
+    return is_plain(function) && !(function->common.fn_flags & ZEND_ACC_GENERATOR);
+}
+
+void vt_call_on(zend_object *object, zend_object *closure, zval *arguments, uint32_t count, zval *result)
+{
+    zend_fcall_info_cache target = {.function_handler = resolve(closure).function_handler, .object = object};
+    forget_result(result);
+    zend_execute_data *frame = push_frame(&target, count);
+    /* This shows our reference to the collector. The engine leaves releasing it to whoever made a top frame. */
+    ZEND_ADD_CALL_FLAG(frame, ZEND_CALL_RELEASE_THIS);
+    GC_ADDREF(object);
+    fill_frame(frame, arguments, count, result);
+    for (uint32_t i = 0; i < count; i++) {
+        ZVAL_NULL(&arguments[i]);
+    }
+    execute(closure, frame);
+    OBJ_RELEASE(object);
+    finish(result);
 }
 
 bool vt_call_method(zend_object *object, const char *name, zval *arguments, uint32_t count, zval *result)

@@ -10,14 +10,15 @@ enum {
     VT_ARGUMENTS_ARRAY,
 };
 
-void vt_arguments_pack_array(zval *packed, zval *arguments, uint32_t count, HashTable *named);
+void vt_arguments_pack_array(zval *packed, zend_object *closure, zval *arguments, uint32_t count, HashTable *named);
 
-/* Copies a variadic parameter's arguments into one zval. */
-static zend_always_inline void vt_arguments_pack(zval *packed, zval *arguments, uint32_t count, HashTable *named)
+/* Copies a variadic parameter's arguments into one zval, for a call of CLOSURE. */
+static zend_always_inline void vt_arguments_pack(zval *packed, zend_object *closure, zval *arguments, uint32_t count,
+                                                 HashTable *named)
 {
     Z_EXTRA_P(packed) = VT_ARGUMENTS_INLINE;
     if (UNEXPECTED(named || count > 1)) {
-        vt_arguments_pack_array(packed, arguments, count, named);
+        vt_arguments_pack_array(packed, closure, arguments, count, named);
     } else if (count) {
         ZVAL_COPY(packed, arguments);
     } else {
@@ -32,6 +33,10 @@ void vt_call_packed(zend_object *closure, zval *packed, zval *result);
 
 /* Also hands over the closure itself, so that nothing is hidden from the collector while the call waits. */
 void vt_call_once(zend_object *closure, zval *packed, zval *result);
+
+/* Like vt_call(), with OBJECT, which is of the closure's scope, as $this. Leaves nulls in place of the arguments. */
+bool vt_can_call_on(const zend_object *closure);
+void vt_call_on(zend_object *object, zend_object *closure, zval *arguments, uint32_t count, zval *result);
 
 /* Calls a method that OBJECT is known to have, even while an exception is pending, as a finally block would. Borrows
  * the arguments. RESULT may be NULL. Returns false if the method threw. */

@@ -54,7 +54,7 @@ ZEND_METHOD(Voltaic_NativeDriver, queue)
     ZEND_PARSE_PARAMETERS_END();
     vt_driver *driver = target(INTERNAL_FUNCTION_PARAM_PASSTHRU);
     if (driver) {
-        vt_arguments_pack(&packed, arguments, count, named);
+        vt_arguments_pack(&packed, closure, arguments, count, named);
         vt_microtasks_add(&driver->microtasks, &vt_call_job, vt_retain(closure), &packed);
     }
 }
@@ -74,7 +74,7 @@ static zend_always_inline void add_timer(INTERNAL_FUNCTION_PARAMETERS, vt_watche
     double seconds;
     zend_object *closure;
     VT_PARAMETERS_START(2, 2)
-        Z_PARAM_DOUBLE(seconds)
+        VT_PARAM_SECONDS(seconds)
         Z_PARAM_OBJ_OF_CLASS(closure, zend_ce_closure)
     ZEND_PARSE_PARAMETERS_END();
     vt_driver *driver = target(INTERNAL_FUNCTION_PARAM_PASSTHRU);

@@ -90,6 +90,66 @@ final class FunctionsTest extends TestCase
         return [['anonymous'], ['private method'], ['unscoped']];
     }
 
+    public function testWeakClosureLeavesASharedClosureBound(): void
+    {
+        $closure = fn () => $this;
+        $weak = weakClosure($closure);
+        self::assertSame([$this, $this], [$closure(), $weak()]);
+    }
+
+    public function testWeakClosureCallsTheOverridingMethodAndKeepsStatics(): void
+    {
+        self::assertSame('child 1, child 2, 1, 2, Child, magic 7, 5', Php::code('
+            class Base {
+                function name() { return "base"; }
+                function __call($name, $arguments) { return "$name $arguments[0]"; }
+                function items() { yield $this->five; }
+            }
+            class Child extends Base {
+                public $five = 5;
+                function name() { static $calls = 0; return "child " . ++$calls; }
+                function closures() {
+                    return [
+                        Amp\weakClosure(parent::name(...)),
+                        Amp\weakClosure(function () { static $calls = 0; return ++$calls; }),
+                        Amp\weakClosure(fn () => static::class),
+                        Amp\weakClosure($this->magic(...)),
+                        Amp\weakClosure($this->items(...)),
+                    ];
+                }
+            }
+            [$name, $count, $class, $magic, $items] = ($child = new Child())->closures();
+            echo implode(", ", [$name(), $name(), $count(), $count(), $class(), $magic(7), ...$items()]);')->output());
+    }
+
+    public function testWeakClosureHoldsItsObjectWhileItWaits(): void
+    {
+        self::assertSame('waited destroyed', Php::code('
+            class Owner {
+                public $text = "waited ";
+                function callback() { return Amp\weakClosure(fn () => Amp\delay(0.001) ?? print $this->text); }
+                function __destruct() { echo "destroyed"; }
+            }
+            $task = Amp\async(($owner = new Owner())->callback());
+            Amp\delay(0);
+            unset($owner);
+            gc_collect_cycles();
+            $task->await();')->output());
+    }
+
+    public function testNamedArgumentsReachTheirParametersInAnyOrder(): void
+    {
+        $describe = static fn ($a, $b = 'b', $c = 'c', ...$rest) => implode(' ', [$a, $b, $c, ...array_keys($rest)]);
+        self::assertSame(['1 2 3', '1 2 3', '1 b 3', '1 2 3 d', '1 2 c'], [
+            async($describe, 1, b: 2, c: 3)->await(),
+            async($describe, 1, c: 3, b: 2)->await(),
+            async($describe, 1, c: 3)->await(),
+            async($describe, 1, b: 2, c: 3, d: 4)->await(),
+            async($describe, a: 1, b: 2)->await(),
+        ]);
+        self::assertThrows(\Error::class, 'overwrites previous argument', async($describe, 1, a: 2)->await(...));
+    }
+
     public function testWeakClosureWithoutAnObjectIsTheClosureItself(): void
     {
         $static = static fn () => 1;

@@ -1,7 +1,7 @@
 dnl What configure.ac and config.m4 share. A check that the sources depend on belongs here.
 
 dnl The hot paths cross files, so link-time optimisation is part of the default.
-m4_define([VOLTAIC_DEFAULT_CFLAGS], [-O2 -g -flto=auto])
+m4_define([VOLTAIC_DEFAULT_CFLAGS], [-O3 -g -flto=auto])
 
 m4_ifndef([PKG_PREREQ], [m4_fatal([pkg.m4 is missing: install the package pkg-config])])
 

@@ -29,6 +29,8 @@
  *     "peers": {"amphp/parallel": {"script": "../peers/offload.php", "arguments": []}}
  *                                       who else runs, without the extension; the first is the baseline. The default
  *                                       is {"originals": {}}, which runs the suite's own script; {} is nobody.
+ *     "equivalents": {"swoole": {"script": "../peers/swoole.php"}}
+ *                                       what a --peer with that label runs instead, having an API of its own
  *
  * A missed goal is marked in the table. Only a suite that fails makes the exit status non-zero.
  */

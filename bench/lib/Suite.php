@@ -63,8 +63,8 @@ final class Suite
         $peers = $this->settings['peers'];
         $baseline = array_key_first($peers);
         $contestants = [self::OURS => [$voltaic, []]] + array_map(static fn (array $job) => [$plain, $job], $peers);
-        if ($baseline !== null) {
-            $contestants += array_map(static fn (Interpreter $php) => [$php, $peers[$baseline]], $extraPeers);
+        foreach ($baseline === null ? [] : $extraPeers as $label => $php) {
+            $contestants[$label] ??= [$php, $this->settings['equivalents'][$label] ?? $peers[$baseline]];
         }
         for ($round = 0; $round < $rounds; ++$round) {
             foreach ($contestants as $label => [$php, $job]) {

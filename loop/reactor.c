@@ -17,6 +17,10 @@
 #define PROMPT_ROUNDS 4
 #define PROMPT_EVENTS 64
 
+/* About what it costs to sleep and be woken. */
+#define SPIN_TIME (VT_SECOND / 100000)
+#define MAX_SPINS_SKIPPED 255
+
 static unsigned forks;
 
 static void count_fork(void)
@@ -43,7 +47,8 @@ static int open_alarm(void)
 
 static void on_wake(evutil_socket_t fd, short what, void *argument)
 {
-    (void)fd, (void)what, (void)argument;
+    (void)fd, (void)what;
+    ((vt_reactor *)argument)->woken = true;
 }
 
 static void on_alarm(evutil_socket_t fd, short what, void *argument)
@@ -370,6 +375,43 @@ static void sleep_interruptibly(vt_reactor *reactor)
     }
 }
 
+static bool has_news(const vt_reactor *reactor)
+{
+    return reactor->ready_end != &reactor->ready || reactor->woken;
+}
+
+/* Returns whether there is news. If there is none and the loop WOULD_SLEEP, libevent is left for the sleep to ask. */
+static bool look(vt_reactor *reactor, bool would_sleep)
+{
+    if (!vt_list_empty(&reactor->polled)) {
+        ask_polled(reactor, would_sleep);
+    }
+    if (reactor->registered && (!would_sleep || has_news(reactor))) {
+        event_base_loop(reactor->base, EVLOOP_ONCE | EVLOOP_NONBLOCK);
+    }
+    return has_news(reactor);
+}
+
+/* A process on another core may answer sooner than we could sleep and wake. This waits for it awake, and does so ever
+ * more rarely while that fails. Returns whether there is news. */
+static bool spin(vt_reactor *reactor, uint64_t deadline)
+{
+    if (reactor->spins_to_skip || !reactor->watching) {
+        reactor->spins_to_skip -= reactor->spins_to_skip > 0;
+        return false;
+    }
+    if (look(reactor, false)) {
+        return true;
+    }
+    uint64_t end = vt_deadline(SPIN_TIME);
+    while (!look(reactor, false) && vt_now() < (end < deadline ? end : deadline)) {
+    }
+    reactor->spin_penalty =
+        has_news(reactor) ? reactor->spin_penalty / 2 : (2 * reactor->spin_penalty + 1) & MAX_SPINS_SKIPPED;
+    reactor->spins_to_skip = has_news(reactor) ? 0 : reactor->spin_penalty;
+    return has_news(reactor);
+}
+
 vt_io *vt_reactor_poll(vt_reactor *reactor, uint64_t deadline, bool interruptible)
 {
     if (!reactor->watching && !(deadline && reactor->waker)) {
@@ -380,17 +422,12 @@ vt_io *vt_reactor_poll(vt_reactor *reactor, uint64_t deadline, bool interruptibl
         return NULL;
     }
 
-    bool may_sleep = prepare(reactor) && deadline;
     reactor->round++;
     reactor->ready_end = &reactor->ready;
-    if (!vt_list_empty(&reactor->polled)) {
-        ask_polled(reactor, may_sleep);
-    }
-    if (!may_sleep || reactor->ready_end != &reactor->ready) {
-        if (reactor->registered) {
-            event_base_loop(reactor->base, EVLOOP_ONCE | EVLOOP_NONBLOCK);
-        }
-    } else {
+    reactor->woken = false;
+    if (!prepare(reactor) || !deadline) {
+        look(reactor, false);
+    } else if ((interruptible || !spin(reactor, deadline)) && !look(reactor, true)) {
         set_alarm(reactor, deadline);
         if (interruptible) {
             sleep_interruptibly(reactor);

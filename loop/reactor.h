@@ -51,6 +51,8 @@ typedef struct vt_reactor {
     size_t fd_limit;
     struct event *alarm; /* On a timerfd: libevent's precise timers cost a system call in every tick. */
     uint64_t alarm_deadline;
+    unsigned spin_penalty, spins_to_skip;
+    bool woken; /* By the waker or a signal, in this round. */
     struct event *waker;
     struct event *interruption; /* On a signalfd. */
     sigset_t interrupting;

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <sys/eventfd.h>
 #include <sys/socket.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -222,6 +223,24 @@ static void sleep_lasts_until_the_deadline(void **state)
     }
 }
 
+static void waiting_awake_loses_no_wake_up_and_stops_when_it_fails(void **state)
+{
+    (void)state;
+    int bell = eventfd(0, EFD_NONBLOCK);
+    vt_io_watch(&reactor, &io, ends[0], READ);
+    vt_reactor_wake_on(&reactor, bell);
+    for (int i = 0; i < 300; i++) {
+        uint64_t deadline = vt_deadline(PATIENCE);
+        eventfd_write(bell, 1);
+        assert_null(vt_reactor_poll(&reactor, deadline, false));
+        assert_true(vt_now() < deadline);
+        sleep_briefly();
+    }
+    assert_true(reactor.spin_penalty > 100);
+    vt_reactor_wake_on(&reactor, -1);
+    close(bell);
+}
+
 static void install(int number, void (*handler)(int))
 {
     sigaction(number, &(struct sigaction){.sa_handler = handler}, NULL);
@@ -288,6 +307,7 @@ int main(void)
         TEST(a_number_reused_behind_its_back_is_registered_again),
         TEST(a_child_does_not_disturb_its_parent),
         TEST(sleep_lasts_until_the_deadline),
+        TEST(waiting_awake_loses_no_wake_up_and_stops_when_it_fails),
         TEST(a_foreign_signal_ends_an_interruptible_sleep),
         TEST(signals_reach_every_mailbox_in_order_and_wake_it),
     };

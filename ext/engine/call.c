@@ -109,14 +109,19 @@ static zend_always_inline void fill_frame(zend_execute_data *frame, zval *argume
     EG(current_execute_data) = frame;
 }
 
-static zend_always_inline void execute(zend_object *closure, zend_execute_data *frame)
+static zend_always_inline void run_frame(zend_execute_data *frame)
 {
     uint32_t jit_trace = EG(jit_trace_num);
-    GC_ADDREF(closure); /* The frame's. */
     ZEND_OBSERVER_FCALL_BEGIN(frame);
     zend_execute_ex(frame);
     EG(jit_trace_num) = jit_trace;
     zend_vm_stack_free_call_frame(frame);
+}
+
+static zend_always_inline void execute(zend_object *closure, zend_execute_data *frame)
+{
+    GC_ADDREF(closure); /* The frame's. */
+    run_frame(frame);
 }
 
 static zend_always_inline void forget_result(zval *result)
@@ -298,6 +303,35 @@ void vt_call_on(zend_object *object, zend_object *closure, zval *arguments, uint
     execute(closure, frame);
     OBJ_RELEASE(object);
     finish(result);
+}
+
+/* Most names are in lower case already, and know their hash. */
+static zend_function *find_method(const zend_object *object, zend_string *name)
+{
+    zend_function *method = zend_hash_find_ptr(&object->ce->function_table, name);
+    return method ? method : zend_hash_find_ptr_lc(&object->ce->function_table, name);
+}
+
+void vt_forward(zend_object *object, INTERNAL_FUNCTION_PARAMETERS)
+{
+    zend_function *method = find_method(object, EX(func)->common.function_name);
+    zval *arguments = ZEND_CALL_ARG(execute_data, 1);
+    uint32_t count = ZEND_NUM_ARGS();
+    HashTable *named = EX_CALL_INFO() & ZEND_CALL_HAS_EXTRA_NAMED_PARAMS ? EX(extra_named_params) : NULL;
+    GC_ADDREF(object);
+    if (named || !is_plain(method) || !RUN_TIME_CACHE(&method->op_array)) {
+        zend_call_known_function(method, object, object->ce, return_value, count, arguments, named);
+    } else {
+        for (uint32_t i = 0; i < count; i++) {
+            Z_TRY_ADDREF(arguments[i]);
+        }
+        zend_execute_data *frame = zend_vm_stack_push_call_frame(
+            ZEND_CALL_TOP_FUNCTION | ZEND_CALL_DYNAMIC | ZEND_CALL_HAS_THIS, method, count, object);
+        fill_frame(frame, arguments, count, return_value);
+        run_frame(frame);
+    }
+    finish(return_value);
+    OBJ_RELEASE(object);
 }
 
 bool vt_call_method(zend_object *object, const char *name, zval *arguments, uint32_t count, zval *result)

@@ -38,6 +38,9 @@ void vt_call_once(zend_object *closure, zval *packed, zval *result);
 bool vt_can_call_on(const zend_object *closure);
 void vt_call_on(zend_object *object, zend_object *closure, zval *arguments, uint32_t count, zval *result);
 
+/* Passes the running built-in's call on to the method of the same name, which OBJECT is known to have. */
+void vt_forward(zend_object *object, INTERNAL_FUNCTION_PARAMETERS);
+
 /* Calls a method that OBJECT is known to have, even while an exception is pending, as a finally block would. Borrows
  * the arguments. RESULT may be NULL. Returns false if the method threw. */
 bool vt_call_method(zend_object *object, const char *name, zval *arguments, uint32_t count, zval *result);

@@ -14,14 +14,7 @@ static zend_never_inline vt_driver *forward_unless_native(INTERNAL_FUNCTION_PARA
     if (!driver || vt_as_native(driver)) {
         return (vt_driver *)driver;
     }
-    zend_function *method = zend_hash_find_ptr_lc(&driver->ce->function_table, EX(func)->common.function_name);
-    GC_ADDREF(driver);
-    zend_call_known_function(method, driver, driver->ce, return_value, ZEND_NUM_ARGS(), ZEND_CALL_ARG(execute_data, 1),
-                             EX_CALL_INFO() & ZEND_CALL_HAS_EXTRA_NAMED_PARAMS ? EX(extra_named_params) : NULL);
-    if (Z_ISREF_P(return_value)) {
-        zend_unwrap_reference(return_value);
-    }
-    vt_release_object(driver);
+    vt_forward(driver, INTERNAL_FUNCTION_PARAM_PASSTHRU);
     return NULL;
 }
 

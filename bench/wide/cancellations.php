@@ -83,6 +83,38 @@ return [
         $n,
         static fn (Cancellation $cancellation) => delay(600, cancellation: $cancellation),
     )],
+    'own_cancellation' => [[1_000], static function (int $n): int {
+        $cancellation = new class () implements Cancellation {
+            private array $callbacks = [];
+
+            public function subscribe(Closure $callback): string
+            {
+                $this->callbacks['only'] = $callback;
+
+                return 'only';
+            }
+
+            public function unsubscribe(string $id): void
+            {
+                unset($this->callbacks[$id]);
+            }
+
+            public function isRequested(): bool
+            {
+                return false;
+            }
+
+            public function throwIfRequested(): void
+            {
+            }
+        };
+        $one = static fn (): int => 1;
+        for ($i = $sum = 0; $i < $n; ++$i) {
+            $sum += async($one)->await($cancellation);
+        }
+
+        return $sum;
+    }],
     'unsubscribe' => [SIZES, static function (int $n): int {
         $source = new DeferredCancellation();
         $cancellation = $source->getCancellation();

@@ -6,8 +6,10 @@ declare(strict_types=1);
 
 namespace Voltaic\Bench;
 
+use Amp\DeferredFuture;
 use Amp\Interval;
 use Closure;
+use Fiber;
 use Revolt\EventLoop;
 use Revolt\EventLoop\FiberLocal;
 use RuntimeException;
@@ -107,6 +109,16 @@ return [
 
         return $interval->isEnabled() ? min($calls, $n) : 0;
     }],
+    'intervals' => [SIZES, static function (int $n): int {
+        $noop = static fn () => null;
+        for ($i = $sum = 0; $i < $n; ++$i) {
+            $intervals[] = $interval = new Interval(60, $noop);
+            $sum += (int) $interval->disable()->unreference()->enable()->isEnabled();
+        }
+        delay(0);
+
+        return $sum;
+    }],
     'readable' => [DESCRIPTOR_SIZES, static fn (int $n): int => watchers(
         $n,
         static fn (Closure $count, int $i) => EventLoop::onReadable(readySocket($i), $count),
@@ -184,6 +196,12 @@ return [
     // Work done in sequence has no size, so it is timed once.
     'main_suspend' => [[1_000], $suspendAndResume],
     'get_suspension' => [[1_000], $suspendAndResume],
+    'own_fiber_suspend' => [[1_000], static function (int $n) use ($suspendAndResume): int {
+        $deferred = new DeferredFuture();
+        (new Fiber(static fn () => $deferred->complete($suspendAndResume($n))))->start();
+
+        return $deferred->getFuture()->await();
+    }],
     'suspension_throw' => [[1_000], static function (int $n): int {
         $suspension = EventLoop::getSuspension();
         $error = new RuntimeException();

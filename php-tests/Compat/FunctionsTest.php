@@ -137,6 +137,28 @@ final class FunctionsTest extends TestCase
             $task->await();')->output());
     }
 
+    public function testWeakClosureThatWaitsForItsOwnObjectIsCollected(): void
+    {
+        self::assertSame('unwound, collected', Php::code('
+            class Owner {
+                public $suspension;
+                function wait() {
+                    try {
+                        ($this->suspension = Revolt\EventLoop::getSuspension())->suspend();
+                    } finally {
+                        echo "unwound";
+                    }
+                }
+            }
+            $owner = new Owner();
+            $reference = WeakReference::create($owner);
+            Revolt\EventLoop::queue($weak = Amp\weakClosure($owner->wait(...)));
+            Amp\delay(0);
+            unset($owner);
+            Revolt\EventLoop::run();
+            echo $reference->get() ? ", kept" : ", collected";')->output());
+    }
+
     public function testNamedArgumentsReachTheirParametersInAnyOrder(): void
     {
         $describe = static fn ($a, $b = 'b', $c = 'c', ...$rest) => implode(' ', [$a, $b, $c, ...array_keys($rest)]);

@@ -150,7 +150,7 @@ final class FunctionsTest extends TestCase
                     }
                 }
             }
-            $owner = new Owner();
+            $owner = new class () extends Owner {}; // In its own class, the original hides it from the collector.
             $reference = WeakReference::create($owner);
             Revolt\EventLoop::queue($weak = Amp\weakClosure($owner->wait(...)));
             Amp\delay(0);

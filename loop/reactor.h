@@ -1,9 +1,5 @@
 /* Readiness of descriptors, and sleeping until a deadline. It opens descriptors only once it has some to watch, and
- * gives a forked child its own.
- *
- * A descriptor is asked with poll() while it is new or busy, and registered with libevent once it is quiet or the loop
- * must sleep. Registering takes two system calls, and makes the kernel do more for each event, but nothing for a tick.
- */
+ * gives a forked child its own. */
 #ifndef VOLTAIC_LOOP_REACTOR_H
 #define VOLTAIC_LOOP_REACTOR_H
 

@@ -21,13 +21,13 @@ static bool open_completions(zend_execute_data *execute_data, zend_long *count, 
         Z_PARAM_ITERABLE(futures)
         Z_PARAM_OPTIONAL
         Z_PARAM_OBJECT_OF_CLASS_OR_NULL(cancellation, vt_cancellation_class)
-        ZEND_PARSE_PARAMETERS_END_EX(return false);
-        if (count && *count <= 0) {
-            zend_value_error("Argument #1 ($count) must be greater than 0, got " ZEND_LONG_FMT, *count);
-            return false;
-        }
-        ZVAL_OBJ(holder, &vt_completions_new(futures, cancellation)->std);
-        return true;
+    ZEND_PARSE_PARAMETERS_END_EX(return false);
+    if (count && *count <= 0) {
+        zend_value_error("Argument #1 ($count) must be greater than 0, got " ZEND_LONG_FMT, *count);
+        return false;
+    }
+    ZVAL_OBJ(holder, &vt_completions_new(futures, cancellation)->std);
+    return true;
 }
 
 static vt_completions *completions_in(zval *holder)

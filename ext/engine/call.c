@@ -13,54 +13,6 @@ static zend_always_inline bool is_plain(const zend_function *function)
     return function->type == ZEND_USER_FUNCTION && !(function->common.fn_flags & ZEND_ACC_DEPRECATED);
 }
 
-/* The position of the parameter with that name, from 1, or 0. */
-static uint32_t parameter_number(const zend_function *function, const zend_string *name)
-{
-    uint32_t number = function->op_array.num_args;
-    while (number && !zend_string_equals(function->op_array.arg_info[number - 1].name, name)) {
-        number--;
-    }
-    return number;
-}
-
-/* Whether the names are those of the parameters that follow the first COUNT, in that order. */
-static bool continues_in_order(const zend_function *function, uint32_t count, HashTable *named)
-{
-    zend_string *name;
-    ZEND_HASH_MAP_FOREACH_STR_KEY(named, name)
-        if (!is_plain(function) || count >= function->op_array.num_args ||
-            !zend_string_equals(function->op_array.arg_info[count++].name, name)) {
-            return false;
-        }
-    ZEND_HASH_FOREACH_END();
-    return true;
-}
-
-void vt_arguments_pack_array(zval *packed, zend_object *closure, zval *arguments, uint32_t count, HashTable *named)
-{
-    bool needs_names = named && !continues_in_order(&((vt_closure_layout *)closure)->function, count, named);
-    HashTable *array = zend_new_array(count + (named ? zend_hash_num_elements(named) : 0));
-    zend_hash_real_init_packed(array);
-    ZEND_HASH_FILL_PACKED(array)
-    for (zval *argument = arguments; argument < arguments + count; argument++) {
-        Z_TRY_ADDREF_P(argument);
-        ZEND_HASH_FILL_ADD(argument);
-    }
-    if (named && !needs_names) {
-        zval *argument;
-        ZEND_HASH_MAP_FOREACH_VAL(named, argument)
-            Z_TRY_ADDREF_P(argument);
-            ZEND_HASH_FILL_ADD(argument);
-        ZEND_HASH_FOREACH_END();
-    }
-    ZEND_HASH_FILL_END();
-    if (needs_names) {
-        zend_hash_copy(array, named, zval_add_ref);
-    }
-    ZVAL_ARR(packed, array);
-    Z_EXTRA_P(packed) = VT_ARGUMENTS_ARRAY;
-}
-
 static zend_always_inline zend_fcall_info_cache resolve(zend_object *closure)
 {
     vt_closure_layout *parts = (vt_closure_layout *)closure;
@@ -179,6 +131,16 @@ void vt_call(zend_object *closure, zval *arguments, uint32_t count, zval *result
     } else {
         call(closure, arguments, count, result);
     }
+}
+
+/* The position of the parameter with that name, from 1, or 0. */
+static uint32_t parameter_number(const zend_function *function, const zend_string *name)
+{
+    uint32_t number = function->op_array.num_args;
+    while (number && !zend_string_equals(function->op_array.arg_info[number - 1].name, name)) {
+        number--;
+    }
+    return number;
 }
 
 /* How many slots the arguments need, or 0 if a name is an error or belongs to a variadic, which the engine handles. */

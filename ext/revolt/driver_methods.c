@@ -135,18 +135,18 @@ static zend_always_inline lookup look_up(INTERNAL_FUNCTION_PARAMETERS, lookup_op
     lookup found = {NULL, NULL};
     VT_PARAMETERS_START(1, 1)
         Z_PARAM_STR(id)
-        ZEND_PARSE_PARAMETERS_END_EX(return found);
-        found.driver = target(INTERNAL_FUNCTION_PARAM_PASSTHRU);
-        if (!found.driver) {
-            return found;
-        }
-        found.watcher = vt_watcher_find(found.driver, vt_id_parse(id));
-        if (!found.watcher && (options & MUST_EXIST)) {
-            vt_throw_invalid_identifier(id);
-        } else if (options & RETURNS_ID) {
-            RETVAL_STR_COPY(id);
-        }
+    ZEND_PARSE_PARAMETERS_END_EX(return found);
+    found.driver = target(INTERNAL_FUNCTION_PARAM_PASSTHRU);
+    if (!found.driver) {
         return found;
+    }
+    found.watcher = vt_watcher_find(found.driver, vt_id_parse(id));
+    if (!found.watcher && (options & MUST_EXIST)) {
+        vt_throw_invalid_identifier(id);
+    } else if (options & RETURNS_ID) {
+        RETVAL_STR_COPY(id);
+    }
+    return found;
 }
 
 ZEND_METHOD(Voltaic_NativeDriver, enable)

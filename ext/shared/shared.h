@@ -130,8 +130,8 @@ static zend_always_inline bool vt_callback_parse(zend_execute_data *execute_data
         if (timed) {
             Z_PARAM_LONG(milliseconds)
         }
-        ZEND_PARSE_PARAMETERS_END_EX(return false);
-        return !timed || vt_shared_deadline(milliseconds, deadline);
+    ZEND_PARSE_PARAMETERS_END_EX(return false);
+    return !timed || vt_shared_deadline(milliseconds, deadline);
 }
 
 /* Borrows the arguments. False with an exception, and RESULT undefined. */

@@ -15,6 +15,7 @@ final class Fpm
     private readonly TemporaryDirectory $directory;
     private readonly Process $master;
     private readonly string $socket;
+    private bool $running = false;
 
     public function __construct(array $ini = [], int $workers = 1)
     {
@@ -39,6 +40,13 @@ final class Fpm
         $command = [...Environment::wrapper(), $binary, ...$options, ...Php::options($ini + Php::defaultIni())];
         $this->master = new Process($command, timeout: 60);
         $this->master->waitUntil(fn (Process $master) => str_contains($master->stderr(), 'ready to handle'));
+        $this->running = true;
+    }
+
+    /** The master leaves its process group, so a test that fails would leave it running. */
+    public function __destruct()
+    {
+        $this->running && $this->endMaster();
     }
 
     /** Runs code as a request and returns the body. Equal code is the same file, which opcache then reuses. */
@@ -67,8 +75,14 @@ final class Fpm
     {
         $this->code(''); // A lone worker takes this only after it has cleaned up the request before.
         $log = $this->master->stderr();
+        $this->endMaster();
+        Assert::assertStringNotContainsString('exited on signal', $log);
+    }
+
+    private function endMaster(): void
+    {
+        $this->running = false;
         $this->master->terminate();
         $this->master->wait(SIGTERM);
-        Assert::assertStringNotContainsString('exited on signal', $log);
     }
 }

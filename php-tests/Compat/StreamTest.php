@@ -191,6 +191,17 @@ final class StreamTest extends TestCase
         self::assertSame('', $suspension->suspend());
     }
 
+    public function testRemovingTheLastSignalWatcherUnblocksTheSignal(): void
+    {
+        self::assertSame('[]', Php::code('
+            $id = Revolt\EventLoop::onSignal(SIGUSR1, fn () => null);
+            Amp\delay(0);
+            pcntl_sigprocmask(SIG_SETMASK, [SIGUSR1]);
+            Revolt\EventLoop::cancel($id);
+            pcntl_sigprocmask(SIG_BLOCK, [SIGUSR2], $blocked);
+            echo json_encode($blocked);')->output());
+    }
+
     public function testRemovingTheLastSignalWatcherRestoresTheDefaultAction(): void
     {
         $result = Php::code('

@@ -6,24 +6,10 @@
 #define FOREACH_TASK(task, list) \
     for (vt_task *task = task_after(list, list); task; task = task_after(list, &task->links))
 
-static void links_init(vt_links *list)
+static vt_task *task_after(const vt_ring *list, const vt_ring *node)
 {
-    list->next = list->previous = vt_offset_of(list);
-}
-
-static vt_task *task_after(const vt_links *list, const vt_links *node)
-{
-    vt_links *next = vt_at(node->next);
-    return next == list ? NULL : VT_CONTAINER(next, vt_task, links);
-}
-
-static void link_after(vt_lock *lock, vt_offset previous, vt_task *task)
-{
-    vt_links *before = vt_at(previous), *after = vt_at(before->next);
-    vt_lock_set(lock, &task->links.next, before->next);
-    vt_lock_set(lock, &task->links.previous, previous);
-    vt_lock_set(lock, &before->next, vt_offset_of(&task->links));
-    vt_lock_set(lock, &after->previous, vt_offset_of(&task->links));
+    vt_ring *next = vt_ring_next(list, node);
+    return next ? VT_CONTAINER(next, vt_task, links) : NULL;
 }
 
 static void add(vt_lock *lock, uint64_t *word, int amount)
@@ -34,9 +20,7 @@ static void add(vt_lock *lock, uint64_t *word, int amount)
 /* Takes a task off the queue or its worker's list. */
 static void unlink_task(vt_scheduler *pool, vt_task *task)
 {
-    vt_links *before = vt_at(task->links.previous), *after = vt_at(task->links.next);
-    vt_lock_set(&pool->lock, &before->next, task->links.next);
-    vt_lock_set(&pool->lock, &after->previous, task->links.previous);
+    vt_ring_remove(&pool->lock, &task->links);
     add(&pool->lock, task->state == VT_TASK_QUEUED ? &pool->queued : &((vt_worker *)vt_at(task->worker))->load, -1);
 }
 
@@ -68,7 +52,6 @@ vt_scheduler *vt_scheduler_create(const vt_pool_limits *limits, bool under_web_s
     for (uint32_t i = 0; i < places && slot >= 0; i++) {
         vt_worker *worker = &pool->workers[i];
         worker->slot = slot;
-        links_init(&worker->tasks);
         sem_init(&worker->sentry, true, 0);
         slot = vt_participant_reserve();
     }
@@ -82,7 +65,6 @@ vt_scheduler *vt_scheduler_create(const vt_pool_limits *limits, bool under_web_s
     pool->limits = *limits;
     pool->places = places;
     pool->under_web_server = under_web_server;
-    links_init(&pool->queue);
     atomic_store(vt_arena_root(VT_ROOT_OFFLOAD), vt_offset_of(pool));
     return pool;
 }
@@ -155,7 +137,7 @@ vt_task *vt_scheduler_submit(vt_scheduler *pool, vt_blob *code, vt_blob *input, 
         pool->rejected++;
         return NULL;
     }
-    link_after(&pool->lock, pool->queue.previous, task);
+    vt_ring_add(&pool->lock, &pool->queue, &task->links);
     add(&pool->lock, &pool->queued, 1);
     add(&pool->lock, &pool->in_flight, 1);
     add(&pool->lock, &pool->dispatched, 1);
@@ -181,7 +163,7 @@ vt_task *vt_scheduler_take(vt_scheduler *pool, vt_worker *worker)
         return NULL;
     }
     unlink_task(pool, task);
-    link_after(&pool->lock, worker->tasks.previous, task);
+    vt_ring_add(&pool->lock, &worker->tasks, &task->links);
     add(&pool->lock, &worker->load, 1);
     vt_lock_set(&pool->lock, &task->state, VT_TASK_RUNNING);
     task->worker = vt_offset_of(worker);
@@ -234,7 +216,7 @@ void vt_scheduler_put_back(vt_scheduler *pool, vt_task *task)
         end_and_unlock(pool, task, VT_TASK_FAILED, NULL);
     } else {
         unlink_task(pool, task);
-        link_after(&pool->lock, vt_offset_of(&pool->queue), task);
+        vt_ring_add(&pool->lock, vt_at(pool->queue.next), &task->links); /* The queue has been used, by this task. */
         add(&pool->lock, &pool->queued, 1);
         vt_lock_set(&pool->lock, &task->state, VT_TASK_QUEUED);
         unlock_and_ring(pool);
@@ -288,7 +270,7 @@ void vt_scheduler_collect(vt_scheduler *pool, uint32_t slot, void (*receive)(vt_
 static vt_task *find_owned(vt_scheduler *pool, uint32_t slot)
 {
     for (uint32_t i = 0; i <= pool->places; i++) {
-        const vt_links *list = i == 0 ? &pool->queue : &pool->workers[i - 1].tasks;
+        const vt_ring *list = i == 0 ? &pool->queue : &pool->workers[i - 1].tasks;
         FOREACH_TASK(task, list)
         {
             if (task->owner == slot && !task->cancelled) {
@@ -343,7 +325,7 @@ void vt_scheduler_set_state(vt_scheduler *pool, vt_worker *worker, vt_worker_sta
 }
 
 /* Fails the first COUNT tasks on LIST. */
-static void fail_list(vt_scheduler *pool, vt_links *list, uint64_t count, const char *message)
+static void fail_list(vt_scheduler *pool, vt_ring *list, uint64_t count, const char *message)
 {
     vt_blob *failure = vt_failure_create("OxPHP\\Async\\AsyncException", message);
     vt_lock_acquire(&pool->lock);

@@ -7,6 +7,7 @@
 #ifndef VOLTAIC_OFFLOAD_SCHEDULER_H
 #define VOLTAIC_OFFLOAD_SCHEDULER_H
 
+#include "ext/ipc/ring.h"
 #include "ext/ipc/value.h"
 
 #include <semaphore.h>
@@ -15,11 +16,6 @@
 
 /* Places for replacements, while the workers that they replace are stranded or finishing their tasks. */
 #define VT_SPARE_WORKERS 8
-
-/* A circular list in the arena. */
-typedef struct vt_links {
-    vt_offset next, previous;
-} vt_links;
 
 typedef enum vt_task_state {
     VT_TASK_QUEUED,
@@ -31,7 +27,7 @@ typedef enum vt_task_state {
 /* The words that vt_lock_set() changes are all 64 bits wide. */
 typedef struct vt_task {
     vt_object object;
-    vt_links links; /* In a mailbox, only the next. */
+    vt_ring links; /* In a mailbox, only the next. */
     uint64_t state, cancelled;
     vt_offset worker;
     vt_offset code, input, output; /* Blobs that it owns. A failure has no output if the arena was full. */
@@ -53,7 +49,7 @@ typedef enum vt_worker_state {
 typedef struct vt_worker {
     _Alignas(VT_CACHE_LINE) uint64_t state;
     uint64_t load;
-    vt_links tasks;
+    vt_ring tasks;
     uint32_t slot;
     _Alignas(VT_CACHE_LINE) _Atomic bool has_cancellations;
     _Atomic bool overdue;           /* It has had long enough to stop a cancelled task. */
@@ -69,7 +65,7 @@ typedef struct vt_pool_limits {
 
 typedef struct vt_scheduler {
     vt_lock lock;
-    _Alignas(VT_CACHE_LINE) vt_links queue;
+    _Alignas(VT_CACHE_LINE) vt_ring queue;
     uint64_t queued, in_flight;
     uint64_t dispatched, completed, failed, cancelled;
     _Alignas(VT_CACHE_LINE) _Atomic uint64_t rejected, stranded, discarded_bytes;

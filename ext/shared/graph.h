@@ -5,13 +5,9 @@
 #ifndef VOLTAIC_SHARED_GRAPH_H
 #define VOLTAIC_SHARED_GRAPH_H
 
+#include "ext/ipc/ring.h"
 #include "ext/ipc/value.h"
 #include "ext/shared/shared.h"
-
-/* A node of a circular list in the arena. Zeroes before it is first used. */
-typedef struct vt_ring {
-    vt_offset next, previous;
-} vt_ring;
 
 /* The first member of the objects that can hold others. All of it is under the graph's lock. */
 typedef struct vt_container {

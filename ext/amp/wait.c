@@ -130,9 +130,8 @@ void vt_wait_limit(vt_waiter *waiter, double seconds)
 static void on_cancellation(vt_job *job)
 {
     vt_waiter *waiter = (vt_waiter *)job->subject;
-    bool wake_is_queued = waiter->subscriber.type && !vt_list_linked(&waiter->subscriber.node);
     zend_object *reason = vt_cancellation_reason(job, zend_ce_throwable);
-    if (reason && !wake_is_queued) {
+    if (reason && !vt_waiter_is_notified(waiter)) {
         vt_wake_throw(waiter, reason);
     }
 }

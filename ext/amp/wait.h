@@ -84,6 +84,12 @@ void vt_wait_end(vt_waiter *waiter);
 void vt_wake(vt_waiter *waiter, zval *value);
 void vt_wake_throw(vt_waiter *waiter, zend_object *exception);
 
+/* Whether it has left the list that it waited in. Until the wait ends, that means that its wake-up is queued. */
+static inline bool vt_waiter_is_notified(const vt_waiter *waiter)
+{
+    return waiter->subscriber.type && !vt_list_linked(&waiter->subscriber.node);
+}
+
 static inline vt_waiter *vt_first_waiter(vt_list *list)
 {
     return vt_list_empty(list) ? NULL : VT_CONTAINER(list->next, vt_waiter, subscriber.node);

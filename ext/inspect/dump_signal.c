@@ -54,11 +54,8 @@ void vt_dump_signal_before_sleep(vt_driver *driver)
     if (!own.mailbox) {
         return;
     }
-    if (!driver->mailbox) {
-        driver->mailbox = vt_mailbox_open(vt_signal_install);
-    }
-    own.wake_fd = vt_mailbox_fd(driver->mailbox);
-    if (own.wake_fd < 0 || (!driver->reactor.waker && vt_reactor_wake_on(&driver->reactor, own.wake_fd) != 0)) {
+    own.wake_fd = vt_signals_wake_fd(driver);
+    if (own.wake_fd < 0) {
         return; /* Out of descriptors: a dump waits until something else wakes the loop. */
     }
     if (zend_atomic_bool_load(own.interrupt)) {

@@ -1,4 +1,5 @@
 /* voltaic.stall_threshold_ms: logging turns that hold the loop for too long. */
+#include "ext/engine/exception.h"
 #include "ext/inspect/inspect.h"
 #include "ext/inspect/position.h"
 #include "ext/inspect/text.h"
@@ -81,16 +82,9 @@ static vt_site thrown_site(zend_object *exception)
     if (!instanceof_function(exception->ce, zend_ce_throwable)) {
         return (vt_site){0};
     }
-    zval *slots[2];
-    static const zend_known_string_id names[] = {ZEND_STR_FILE, ZEND_STR_LINE};
-    for (size_t i = 0; i < 2; i++) {
-        const zend_property_info *property =
-            zend_hash_find_ptr(&zend_get_exception_base(exception)->properties_info, ZSTR_KNOWN(names[i]));
-        slots[i] = OBJ_PROP(exception, property->offset);
-    }
-    return Z_TYPE_P(slots[0]) == IS_STRING && Z_TYPE_P(slots[1]) == IS_LONG
-               ? (vt_site){Z_STR_P(slots[0]), (uint32_t)Z_LVAL_P(slots[1])}
-               : (vt_site){0};
+    const zval *file = vt_exception_slot(exception, ZEND_STR_FILE), *line = vt_exception_slot(exception, ZEND_STR_LINE);
+    return Z_TYPE_P(file) == IS_STRING && Z_TYPE_P(line) == IS_LONG ? (vt_site){Z_STR_P(file), (uint32_t)Z_LVAL_P(line)}
+                                                                    : (vt_site){0};
 }
 
 static void sample(uint64_t start, uint64_t now, bool is_late)

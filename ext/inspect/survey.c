@@ -143,11 +143,6 @@ static void describe_suspension(const survey *self, vt_coroutine_view *view, con
     }
 }
 
-static bool is_wake_queued(const vt_waiter *waiter)
-{
-    return waiter->outcome != VT_WAIT_PENDING || (waiter->subscriber.type && !vt_list_linked(&waiter->subscriber.node));
-}
-
 /* Why {main} is not running, when it has no suspension pending. */
 static vt_coroutine_state main_state(vt_coroutine_view *view)
 {
@@ -172,7 +167,7 @@ static vt_coroutine_state describe_state(const survey *self, vt_coroutine_view *
     }
     const vt_suspension *suspension = pending_suspension(fiber);
     const vt_waiter *waiter = fiber || suspension || EG(active_fiber) ? vt_waiter_of(fiber) : NULL;
-    if (waiter && is_wake_queued(waiter)) {
+    if (waiter && (waiter->outcome != VT_WAIT_PENDING || vt_waiter_is_notified(waiter))) {
         return VT_STATE_READY;
     }
     if (waiter) {

@@ -70,6 +70,14 @@ static bool refuse(zend_long signal, const char *reason)
     return false;
 }
 
+static vt_mailbox *mailbox_of(vt_driver *driver)
+{
+    if (!driver->mailbox) {
+        driver->mailbox = vt_mailbox_open(vt_signal_install);
+    }
+    return driver->mailbox;
+}
+
 bool vt_signal_prepare(vt_driver *driver, zend_long signal)
 {
     if (signal < 1 || signal >= NSIG) {
@@ -80,10 +88,19 @@ bool vt_signal_prepare(vt_driver *driver, zend_long signal)
     if (signal == SIGKILL || signal == SIGSTOP || belongs_to_libc) {
         return refuse(signal, "it cannot be caught");
     }
-    if (!driver->mailbox) {
-        driver->mailbox = vt_mailbox_open(vt_signal_install);
-    }
+    mailbox_of(driver);
     return true;
+}
+
+int vt_signals_wake_fd(vt_driver *driver)
+{
+    int fd = vt_mailbox_fd(mailbox_of(driver));
+    int error = fd < 0 || driver->reactor.waker ? 0 : vt_reactor_wake_on(&driver->reactor, fd);
+    if (error) {
+        errno = error;
+        return -1;
+    }
+    return fd;
 }
 
 bool vt_signals_allow_sleep(vt_driver *driver)
@@ -91,10 +108,8 @@ bool vt_signals_allow_sleep(vt_driver *driver)
     if (driver->reactor.waker || vt_list_empty(&driver->signal_watchers)) {
         return true;
     }
-    int fd = vt_mailbox_fd(driver->mailbox);
-    int error = fd < 0 ? errno : vt_reactor_wake_on(&driver->reactor, fd);
-    if (error) {
-        refuse(VT_CONTAINER(driver->signal_watchers.next, vt_watcher, node)->signal, strerror(error));
+    if (vt_signals_wake_fd(driver) < 0) {
+        refuse(VT_CONTAINER(driver->signal_watchers.next, vt_watcher, node)->signal, strerror(errno));
     }
     return false;
 }

@@ -105,6 +105,8 @@ void vt_streams_free(vt_driver *driver);
 void vt_signal_install(int signal, void (*handler)(int));
 /* Returns false after an exception. */
 bool vt_signal_prepare(vt_driver *driver, zend_long signal);
+/* An eventfd, writing to which ends the driver's sleep from now on, or -1 with errno set. */
+int vt_signals_wake_fd(vt_driver *driver);
 /* False for the one tick in which it arranges for signals to end a sleep, since one may have come meanwhile. May leave
  * an exception. */
 bool vt_signals_allow_sleep(vt_driver *driver);

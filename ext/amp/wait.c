@@ -127,6 +127,13 @@ void vt_wait_limit(vt_waiter *waiter, double seconds)
     }
 }
 
+void vt_wait_until(vt_waiter *waiter, uint64_t deadline)
+{
+    if (deadline != VT_NEVER) {
+        vt_wait_limit(waiter, (double)vt_time_left(deadline) / VT_SECOND);
+    }
+}
+
 static void on_cancellation(vt_job *job)
 {
     vt_waiter *waiter = (vt_waiter *)job->subject;

@@ -61,6 +61,9 @@ extern const vt_job_type vt_wake_job;
 /* Ends the wait with VT_WAIT_TIMED_OUT. The timer keeps the loop alive. */
 void vt_wait_limit(vt_waiter *waiter, double seconds);
 
+/* The same at a time by vt_now(), unless that is VT_NEVER. */
+void vt_wait_until(vt_waiter *waiter, uint64_t deadline);
+
 /* Ends the wait with the CancelledException. CANCELLATION may be NULL. */
 void vt_wait_cancel_on(vt_waiter *waiter, zend_object *cancellation);
 

@@ -133,9 +133,7 @@ static vt_ticket *park(const vt_passage *passage, vt_object *object, uint64_t de
     if (!waiter) {
         return NULL;
     }
-    if (deadline != VT_NEVER) {
-        vt_wait_limit(waiter, (double)vt_time_left(deadline) / VT_SECOND);
-    }
+    vt_wait_until(waiter, deadline);
     vt_ticket *ticket = vt_arena_contains(object) ? join_line(passage, object, waiter) : NULL;
     if (ticket && waiter->outcome == VT_WAIT_PENDING && vt_inbox_retain()) {
         spinning_since = 0;

@@ -73,9 +73,7 @@ static void park(contest *self)
     }
     vt_waiter *waiter = self->waiter = vt_wait_begin("offload", NULL);
     if (waiter) {
-        if (self->deadline != VT_NEVER) {
-            vt_wait_limit(waiter, (double)vt_time_left(self->deadline) / VT_SECOND);
-        }
+        vt_wait_until(waiter, self->deadline);
         vt_wait_park(waiter, NULL);
         self->waiter = NULL;
         vt_wait_end(waiter);

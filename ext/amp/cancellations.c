@@ -133,7 +133,7 @@ static zend_always_inline void remember_origin(vt_source *source, zend_string *m
 {
     source->message = message ? zend_string_copy(message) : NULL;
     if (UNEXPECTED(EG(assertions) > 0)) {
-        vt_trace_capture(&source->trace, NULL);
+        vt_trace_capture(&source->trace);
     }
 }
 

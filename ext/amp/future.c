@@ -21,7 +21,7 @@ static zend_never_inline zend_string *debug_trace(void)
         return NULL;
     }
     zval trace;
-    vt_trace_capture(&trace, NULL);
+    vt_trace_capture(&trace);
     zend_string *text = vt_trace_format(Z_ARR(trace));
     zval_ptr_dtor(&trace);
     return text;

@@ -2,14 +2,9 @@
 
 #include <zend_builtin_functions.h>
 
-void vt_trace_capture(zval *trace, zend_fiber *fiber)
+void vt_trace_capture(zval *trace)
 {
-    zend_execute_data *running = EG(current_execute_data);
-    if (fiber && fiber != EG(active_fiber)) {
-        EG(current_execute_data) = fiber->execute_data;
-    }
     zend_fetch_debug_backtrace(trace, 0, DEBUG_BACKTRACE_IGNORE_ARGS, 0);
-    EG(current_execute_data) = running;
 }
 
 /* A frame's entry, if isset() would say so. */

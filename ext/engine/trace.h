@@ -20,8 +20,8 @@ static zend_always_inline void vt_site_capture(vt_site *site)
     site->line = frame && frame->opline ? frame->opline->lineno : 0;
 }
 
-/* debug_backtrace() without arguments, of a suspended fiber or, given NULL, of the running code. */
-void vt_trace_capture(zval *trace, zend_fiber *fiber);
+/* debug_backtrace() without arguments. */
+void vt_trace_capture(zval *trace);
 
 /* One "#0 file:line Class::function()" line for each frame. Returns NULL after an exception. */
 zend_string *vt_trace_format(HashTable *trace);

@@ -81,7 +81,7 @@ void vt_coroutine_trace(zend_fiber *fiber, zval *trace)
     if (fiber) {
         fiber->stack_bottom->prev_execute_data = NULL;
     }
-    vt_trace_capture(trace, NULL);
+    vt_trace_capture(trace);
     if (fiber) {
         fiber->stack_bottom->prev_execute_data = resumer;
     }

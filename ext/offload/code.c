@@ -35,9 +35,7 @@ static uint64_t count_declarations(void)
 static void free_entry(zval *slot)
 {
     cache_entry *entry = Z_PTR_P(slot);
-    if (entry->generation == vt_arena.generation) {
-        vt_hold_drop(entry->hold);
-    }
+    vt_hold_drop(entry->hold);
     zval_ptr_dtor(&entry->pin);
     efree(entry);
     latest = NULL;

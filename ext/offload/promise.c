@@ -131,7 +131,6 @@ static bool read_outcome(vt_promise *promise, bool wrapped, zval *result)
     vt_hold *hold = consume(promise);
     const vt_task *task = hold ? vt_at(hold->object) : NULL;
     const vt_blob *output = task && task->output ? vt_at(task->output) : NULL;
-    uint32_t held_in = vt_arena.generation;
     bool succeeded = task && task->state == VT_TASK_RETURNED;
     ZVAL_UNDEF(result);
     if (succeeded) {
@@ -144,9 +143,7 @@ static bool read_outcome(vt_promise *promise, bool wrapped, zval *result)
             ZVAL_OBJ(result, exception);
         }
     }
-    if (hold && held_in == vt_arena.generation) {
-        vt_hold_drop(hold);
-    }
+    vt_hold_drop(hold);
     return succeeded;
 }
 
@@ -167,10 +164,7 @@ zend_object *vt_promise_deliver_error(vt_promise *promise)
 
 void vt_promise_cancel(vt_promise *promise)
 {
-    vt_hold *hold = consume(promise);
-    if (hold) {
-        vt_hold_drop(hold);
-    }
+    vt_hold_drop(consume(promise));
 }
 
 static void evict(vt_promise *promise, bool may_run_php)

@@ -8,7 +8,7 @@ AM_LIBTOOLFLAGS = --silent
 extension_LTLIBRARIES = voltaic.la
 voltaic_la_LDFLAGS = -module -avoid-version -shared
 voltaic_la_LIBADD = $(LIBEVENT_LIBS) -lm
-voltaic_la_SOURCES = ext/voltaic.c ext/voltaic.h ext/compat.h
+voltaic_la_SOURCES = ext/voltaic.c ext/version.h ext/compat.h
 
 check_PROGRAMS =
 TESTS = $(check_PROGRAMS)
@@ -20,9 +20,11 @@ AM_DISTCHECK_CONFIGURE_FLAGS = --with-extension-dir='$${libdir}'
 include loop/sources.am
 include ext/engine/sources.am
 include ext/revolt/sources.am
+include ext/wait/sources.am
 include ext/amp/sources.am
 include ext/pool/sources.am
 include ext/ipc/sources.am
+include ext/transfer/sources.am
 include ext/offload/sources.am
 include ext/shared/sources.am
 include ext/inspect/sources.am

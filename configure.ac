@@ -1,6 +1,6 @@
 AC_PREREQ([2.69])
 AC_INIT([Voltaic],
-  m4_esyscmd_s([sed -n 's/^#define VOLTAIC_VERSION "\(.*\)"/\1/p' ext/voltaic.h]))
+  m4_esyscmd_s([sed -n 's/^#define VOLTAIC_VERSION "\(.*\)"/\1/p' ext/version.h]))
 AC_CONFIG_SRCDIR([ext/voltaic.c])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIR([build-aux])

@@ -1,5 +1,5 @@
 /* The module entry: it starts and stops the components. */
-#include "ext/voltaic.h"
+#include "ext/engine/component.h"
 
 #include "ext/amp/amp.h"
 #include "ext/engine/engine.h"

@@ -1,6 +1,6 @@
 #include "ext/amp/amp.h"
 
-#include "ext/amp/cancellation.h"
+#include "ext/wait/cancellation.h"
 
 #include "ext/amp/interfaces_arginfo.h"
 

@@ -2,7 +2,7 @@
 #ifndef VOLTAIC_AMP_AMP_H
 #define VOLTAIC_AMP_AMP_H
 
-#include "ext/voltaic.h"
+#include "ext/engine/component.h"
 
 extern const vt_component vt_amp_component;
 

@@ -1,10 +1,10 @@
 /* DeferredCancellation, TimeoutCancellation, SignalCancellation and CompositeCancellation: handles to a source. */
 #include "ext/amp/amp.h"
-#include "ext/amp/cancellation_source.h"
 #include "ext/amp/exceptions.h"
 #include "ext/engine/exception.h"
 #include "ext/engine/parameters.h"
 #include "ext/engine/trace.h"
+#include "ext/wait/cancellation_source.h"
 
 #include "ext/amp/cancellations_arginfo.h"
 

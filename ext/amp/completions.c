@@ -274,7 +274,7 @@ static bool wait_for_more(vt_completions *self, zval *loan)
     if (!waiter) {
         return false;
     }
-    waiter->is_plain = true;
+    waiter->is_bare_suspension = true;
     vt_wait_enlist(waiter, &self->consumer);
     if (loan) {
         vt_wait_lend(waiter, loan);

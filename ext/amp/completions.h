@@ -3,7 +3,7 @@
 #define VOLTAIC_AMP_COMPLETIONS_H
 
 #include "ext/amp/future.h"
-#include "ext/amp/wait.h"
+#include "ext/wait/wait.h"
 
 typedef struct vt_completions {
     zend_object std;

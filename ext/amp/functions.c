@@ -1,9 +1,10 @@
 /* The functions in the Amp and Amp\Internal namespaces. */
 #include "ext/amp/amp.h"
 #include "ext/amp/future.h"
-#include "ext/amp/wait.h"
 #include "ext/engine/call.h"
 #include "ext/engine/parameters.h"
+#include "ext/engine/settings.h"
+#include "ext/wait/wait.h"
 #include "loop/clock.h"
 
 #include "ext/amp/functions_arginfo.h"
@@ -32,7 +33,7 @@ static vt_waiter *begin_plain_wait(const char *reason, zval *cancellation)
 {
     vt_waiter *waiter = vt_wait_begin(reason, NULL);
     if (waiter) {
-        waiter->is_plain = true;
+        waiter->is_bare_suspension = true;
         if (cancellation) {
             vt_wait_lend(waiter, cancellation);
         }

@@ -3,11 +3,11 @@
 #include "ext/amp/amp.h"
 #include "ext/amp/completions.h"
 #include "ext/amp/exceptions.h"
-#include "ext/amp/wait.h"
 #include "ext/engine/call.h"
 #include "ext/engine/exception.h"
 #include "ext/engine/parameters.h"
 #include "ext/revolt/activity.h"
+#include "ext/wait/wait.h"
 
 #include "ext/amp/future_arginfo.h"
 
@@ -299,7 +299,7 @@ void vt_future_await(vt_future *future, zval *cancellation, zval *loan, zval *re
     if (!waiter) {
         return;
     }
-    waiter->is_plain = true;
+    waiter->is_bare_suspension = true;
     vt_future_subscribe(future, &waiter->subscriber, &vt_wake_job, &waiter->std);
     if (cancellation) {
         vt_wait_cancel_on(waiter, Z_OBJ_P(cancellation));

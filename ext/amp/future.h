@@ -2,8 +2,8 @@
 #ifndef VOLTAIC_AMP_FUTURE_H
 #define VOLTAIC_AMP_FUTURE_H
 
-#include "ext/amp/subscribers.h"
 #include "ext/engine/trace.h"
+#include "ext/wait/subscribers.h"
 
 /* The Z_EXTRA tag of an outcome. */
 enum {

@@ -1,6 +1,6 @@
 #include "ext/amp/amp.h"
-#include "ext/amp/cancellation_source.h"
 #include "ext/engine/parameters.h"
+#include "ext/wait/cancellation_source.h"
 
 #include "ext/amp/null_cancellation_arginfo.h"
 

@@ -2,13 +2,12 @@
 
 #include "ext/engine/exception.h"
 
-#include <SAPI.h>
 #include <zend_observer.h>
 
 #define FEW_ARGUMENTS 6
 
 /* Whether our own frames serve. zend_call_function() does the same at twice the cost, and keeps the arguments. */
-static zend_always_inline bool is_plain(const zend_function *function)
+static zend_always_inline bool takes_own_frame(const zend_function *function)
 {
     return function->type == ZEND_USER_FUNCTION && !(function->common.fn_flags & ZEND_ACC_DEPRECATED);
 }
@@ -114,7 +113,7 @@ static zend_always_inline void call(zend_object *closure, zval *arguments, uint3
 {
     zend_fcall_info_cache target = resolve(closure);
     forget_result(result);
-    if (EXPECTED(is_plain(target.function_handler))) {
+    if (EXPECTED(takes_own_frame(target.function_handler))) {
         zend_execute_data *frame = push_frame(&target, count);
         fill_frame(frame, arguments, count, result);
         execute(closure, frame);
@@ -199,7 +198,7 @@ static zend_never_inline void call_with_array(zend_object *closure, HashTable *a
         return;
     }
     zend_fcall_info_cache target = resolve(closure);
-    uint32_t slots = is_plain(target.function_handler) ? count_slots(target.function_handler, arguments) : 0;
+    uint32_t slots = takes_own_frame(target.function_handler) ? count_slots(target.function_handler, arguments) : 0;
     zend_execute_data *frame = NULL;
     forget_result(result);
     if (slots) {
@@ -233,7 +232,7 @@ void vt_call_packed(zend_object *closure, zval *packed, zval *result)
 
 void vt_call_once(zend_object *closure, zval *packed, zval *result)
 {
-    bool gets_frame = is_plain(zend_get_closure_method_def(closure)) &&
+    bool gets_frame = takes_own_frame(zend_get_closure_method_def(closure)) &&
                       (Z_EXTRA_P(packed) == VT_ARGUMENTS_INLINE || zend_array_is_list(Z_ARR_P(packed)));
     if (gets_frame) {
         GC_DELREF(closure); /* The frame takes a reference before anything else can happen. */
@@ -247,7 +246,7 @@ void vt_call_once(zend_object *closure, zval *packed, zval *result)
 bool vt_can_call_on(const zend_object *closure)
 {
     const zend_function *function = &((const vt_closure_layout *)closure)->function;
-    return is_plain(function) && !(function->common.fn_flags & ZEND_ACC_GENERATOR);
+    return takes_own_frame(function) && !(function->common.fn_flags & ZEND_ACC_GENERATOR);
 }
 
 void vt_call_on(zend_object *object, zend_object *closure, zval *arguments, uint32_t count, zval *result)
@@ -281,7 +280,7 @@ void vt_forward(zend_object *object, INTERNAL_FUNCTION_PARAMETERS)
     uint32_t count = ZEND_NUM_ARGS();
     HashTable *named = EX_CALL_INFO() & ZEND_CALL_HAS_EXTRA_NAMED_PARAMS ? EX(extra_named_params) : NULL;
     GC_ADDREF(object);
-    if (named || !is_plain(method) || !RUN_TIME_CACHE(&method->op_array)) {
+    if (named || !takes_own_frame(method) || !RUN_TIME_CACHE(&method->op_array)) {
         zend_call_known_function(method, object, object->ce, return_value, count, arguments, named);
     } else {
         for (uint32_t i = 0; i < count; i++) {
@@ -312,41 +311,4 @@ bool vt_call_method(zend_object *object, const char *name, zval *arguments, uint
 void vt_closure_from_callable(zval *closure, zval *callable)
 {
     zend_call_method_with_1_params(NULL, zend_ce_closure, NULL, "fromcallable", closure, callable);
-}
-
-void vt_poll_interrupt(void)
-{
-    if (EXPECTED(!zend_atomic_bool_load_ex(&EG(vm_interrupt)))) {
-        return;
-    }
-    zend_atomic_bool_store_ex(&EG(vm_interrupt), false);
-    if (zend_atomic_bool_load_ex(&EG(timed_out))) {
-        zend_timeout();
-    } else if (ZEND_HAS_OOM()) {
-        zend_handle_delayed_oom();
-    } else if (zend_interrupt_function) {
-        zend_interrupt_function(EG(current_execute_data));
-    }
-}
-
-zif_handler vt_function_hook(HashTable *functions, const char *name, zif_handler handler)
-{
-    zend_internal_function *function = zend_hash_str_find_ptr(functions, name, strlen(name));
-    if (!function) {
-        return NULL;
-    }
-    zif_handler previous = function->handler;
-    function->handler = handler;
-    return previous;
-}
-
-zend_string *vt_getenv(const char *name)
-{
-    char *from_server = sapi_getenv(name, strlen(name));
-    const char *text = from_server ? from_server : getenv(name);
-    zend_string *value = text && *text && strcmp(text, "0") != 0 ? zend_string_init(text, strlen(text), false) : NULL;
-    if (from_server) {
-        efree(from_server);
-    }
-    return value;
 }

@@ -26,13 +26,4 @@ bool vt_call_method(zend_object *object, const char *name, zval *arguments, uint
 /* Closure::fromCallable(). Leaves an exception or sets CLOSURE. */
 void vt_closure_from_callable(zval *closure, zval *callable);
 
-/* Runs a pending timeout or interrupt, as the VM does between instructions. */
-void vt_poll_interrupt(void);
-
-/* Replaces the handler of a built-in function or method. Returns the old one, or NULL if there is no such function. */
-zif_handler vt_function_hook(HashTable *functions, const char *name, zif_handler handler);
-
-/* getenv(), as PHP code sees it: owned, or NULL if the variable is unset, empty or "0". */
-zend_string *vt_getenv(const char *name);
-
 #endif

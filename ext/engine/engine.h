@@ -2,7 +2,7 @@
 #ifndef VOLTAIC_ENGINE_ENGINE_H
 #define VOLTAIC_ENGINE_ENGINE_H
 
-#include "ext/voltaic.h"
+#include "ext/engine/component.h"
 
 extern const vt_component vt_engine_component;
 

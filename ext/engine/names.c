@@ -2,8 +2,8 @@
  *
  * Declarations of names that we have are dropped from each file's syntax tree. The exception is Amp 2's delay(), a
  * different function under the same name: ours steps aside for it until the request ends. */
-#include "ext/engine/call.h"
 #include "ext/engine/engine.h"
+#include "ext/engine/hooks.h"
 
 #include <pthread.h>
 #include <zend_system_id.h>
@@ -12,6 +12,7 @@ static zend_ast_process_t next_ast_process;
 static zend_op_array *(*next_compile_file)(zend_file_handle *, int);
 static zend_op_array *(*next_compile_string)(zend_string *, const char *, zend_compile_position);
 static zif_handler next_opcache_compile_file;
+static const char *module_name; /* The engine copies our module entry, but not its name. */
 static zend_string *delay_key, *hidden_delay_key;
 
 ZEND_TLS bool delay_is_ceded;
@@ -19,13 +20,13 @@ ZEND_TLS bool delay_is_ceded;
 static bool is_our_function(const zend_function *function)
 {
     return function && function->type == ZEND_INTERNAL_FUNCTION && function->internal_function.module &&
-           function->internal_function.module->name == voltaic_module_entry.name;
+           function->internal_function.module->name == module_name;
 }
 
 static bool is_our_class(const zend_class_entry *class)
 {
     return class && class->type == ZEND_INTERNAL_CLASS && class->info.internal.module &&
-           class->info.internal.module->name == voltaic_module_entry.name;
+           class->info.internal.module->name == module_name;
 }
 
 static bool move_delay(zend_string *from, zend_string *to)
@@ -172,6 +173,7 @@ void vt_names_startup(void)
     };
     zend_register_functions(NULL, functions, NULL, MODULE_PERSISTENT);
 
+    module_name = EG(current_module)->name;
     delay_key = zend_string_init_interned(ZEND_STRL("amp\\delay"), true);
     hidden_delay_key = zend_string_init_interned(ZEND_STRL("\0amp\\delay"), true);
     next_ast_process = zend_ast_process;

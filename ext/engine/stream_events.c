@@ -1,8 +1,8 @@
 /* While a stream has listeners, its table of operations is swapped for a copy that tells them. */
 #include "ext/engine/stream_events.h"
 
-#include "ext/engine/call.h"
 #include "ext/engine/engine.h"
+#include "ext/engine/hooks.h"
 
 #define MAX_STREAM_KINDS 16
 

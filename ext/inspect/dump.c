@@ -1,7 +1,7 @@
 /* Coroutines as text, with those that are doing the same thing in one paragraph: dumps and deadlock reports. */
+#include "ext/inspect/coroutine_scan.h"
 #include "ext/inspect/inspect.h"
 #include "ext/inspect/position.h"
-#include "ext/inspect/survey.h"
 #include "ext/inspect/text.h"
 
 #define SHOWN_IDS 4
@@ -213,7 +213,7 @@ static void append_group(smart_str *text, const report *self, const group *own)
 static void gather(report *self)
 {
     zend_hash_init(&self->groups, 0, NULL, free_group, false);
-    vt_survey(add_coroutine, self);
+    vt_coroutine_scan(add_coroutine, self);
 }
 
 static void append_groups(smart_str *text, report *self)

@@ -1,6 +1,7 @@
 /* The component: its functions, and its hooks in the loop and the engine. */
 #include "ext/inspect/inspect.h"
 
+#include "ext/engine/hooks.h"
 #include "ext/revolt/activity.h"
 
 #include "ext/inspect/inspect_arginfo.h"
@@ -62,8 +63,7 @@ static void startup(int module_number)
                                         .before_sleep = before_sleep,
                                         .after_sleep = after_sleep,
                                         .explain_deadlock = vt_explain_deadlock};
-    next_interrupt = zend_interrupt_function;
-    zend_interrupt_function = on_interrupt;
+    next_interrupt = vt_interrupt_hook(on_interrupt);
 }
 
 static void deactivate(void)

@@ -2,9 +2,9 @@
 #ifndef VOLTAIC_INSPECT_H
 #define VOLTAIC_INSPECT_H
 
+#include "ext/engine/component.h"
 #include "ext/engine/trace.h"
 #include "ext/revolt/driver.h"
-#include "ext/voltaic.h"
 
 extern const vt_component vt_inspect_component;
 

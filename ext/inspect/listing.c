@@ -1,6 +1,6 @@
 /* Voltaic\coroutines(). */
+#include "ext/inspect/coroutine_scan.h"
 #include "ext/inspect/inspect.h"
-#include "ext/inspect/survey.h"
 
 typedef struct {
     zval *entries;
@@ -83,6 +83,6 @@ void vt_list_coroutines(zval *result)
     listing self = {.entries = result};
     array_init(result);
     zend_hash_init(&self.traces, 0, NULL, ZVAL_PTR_DTOR, false);
-    vt_survey(add_entry, &self);
+    vt_coroutine_scan(add_entry, &self);
     zend_hash_destroy(&self.traces);
 }

@@ -1,5 +1,5 @@
 /* The two settings. Each is read as a request starts, and again when ini_set() changes it. */
-#include "ext/ipc/settings.h"
+#include "ext/engine/settings.h"
 #include "ext/inspect/inspect.h"
 #include "ext/inspect/text.h"
 #include "ext/offload/environment.h"

@@ -2,7 +2,7 @@
  * The arena: one sparse, nameless memory file that a process and its workers all map. Every process maps it at an
  * address of its own, so what lives in it refers to other things in it by offset. It is never unmapped.
  *
- * arena, heap, lock, spin, participant, doorbell, gate and object are plain C, and report failure through errno.
+ * arena, heap, lock, spin, participant, notifier, gate and object are plain C, and report failure through errno.
  * Code in the extension starts from vt_ipc_open() in ipc.h.
  */
 #ifndef VOLTAIC_IPC_ARENA_H

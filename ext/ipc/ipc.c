@@ -1,8 +1,8 @@
 #include "ext/ipc/ipc.h"
 
 #include "ext/ipc/handle.h"
-#include "ext/ipc/inbox.h"
-#include "ext/ipc/passage.h"
+#include "ext/ipc/notifier_watch.h"
+#include "ext/ipc/shared_wait.h"
 #include "ext/ipc/value.h"
 
 bool vt_ipc_open(zend_class_entry *error)
@@ -26,14 +26,14 @@ static void startup(ZEND_ATTRIBUTE_UNUSED int module_number)
 {
     vt_kinds[VT_KIND_MESSAGE].destroy = vt_kinds[VT_KIND_VALUE].destroy = destroy_blob;
     vt_handle_startup();
-    vt_inbox_startup();
-    vt_inbox_listen(vt_passages_deliver);
+    vt_notifier_watch_startup();
+    vt_notifier_watch_listen(vt_shared_waits_deliver);
 }
 
 static void deactivate(void)
 {
-    vt_passages_forget();
-    vt_inbox_forget();
+    vt_shared_waits_forget();
+    vt_notifier_watch_forget();
 }
 
 static void after_request(void)

@@ -2,7 +2,7 @@
 #ifndef VOLTAIC_IPC_H
 #define VOLTAIC_IPC_H
 
-#include "ext/voltaic.h"
+#include "ext/engine/component.h"
 
 #include "ext/ipc/participant.h"
 

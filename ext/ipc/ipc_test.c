@@ -1,5 +1,5 @@
-#include "ext/ipc/gate.h"
 #include "ext/ipc/participant.h"
+#include "ext/ipc/wait_queue.h"
 
 #include <limits.h>
 #include <setjmp.h>
@@ -21,7 +21,7 @@
 
 /* What the workers of one test share. */
 typedef struct scene {
-    vt_gate gate;
+    vt_wait_queue gate;
     uint64_t accounts[4], total, supply;
     _Atomic uint64_t inside, progress, faults;
     _Atomic vt_offset mailboxes[MAILBOXES];
@@ -147,28 +147,28 @@ static void ignore_note(uint32_t note)
 /* A lost wake-up hangs this. Some waiters give up at once, as if cancelled. */
 static void use_gate(scene *scene, unsigned seed)
 {
-    vt_gate *gate = &scene->gate;
+    vt_wait_queue *gate = &scene->gate;
     for (int round = 0; round < ROUNDS / 10; round++) {
         bool patient = rand_r(&seed) % 4;
         vt_lock_acquire(&gate->lock);
-        vt_ticket *ticket = vt_gate_enter(gate, 0);
-        vt_gate_grant_and_unlock(gate, scene->supply);
+        vt_ticket *ticket = vt_wait_queue_enter(gate, 0);
+        vt_wait_queue_grant_and_unlock(gate, scene->supply);
         while (patient && !vt_lock_peek(&ticket->granted)) {
-            vt_doorbell_sleep(-1);
-            vt_doorbell_answer();
-            vt_doorbell_read_notes(ignore_note);
+            vt_notifier_sleep(-1);
+            vt_notifier_answer();
+            vt_notifier_read_notes(ignore_note);
         }
         vt_lock_acquire(&gate->lock);
-        vt_gate_exit(gate, ticket);
+        vt_wait_queue_exit(gate, ticket);
         vt_lock_set(&gate->lock, &scene->supply, scene->supply - patient);
-        vt_gate_grant_and_unlock(gate, scene->supply);
+        vt_wait_queue_grant_and_unlock(gate, scene->supply);
         if (patient) {
             scene->faults += ++scene->inside > 2;
             sched_yield();
             scene->inside--;
             vt_lock_acquire(&gate->lock);
             vt_lock_set(&gate->lock, &scene->supply, scene->supply + 1);
-            vt_gate_grant_and_unlock(gate, scene->supply);
+            vt_wait_queue_grant_and_unlock(gate, scene->supply);
         }
     }
 }
@@ -190,9 +190,9 @@ static void keep_note(uint32_t note)
     notes[note_count++ % 4] = note;
 }
 
-static bool grant(vt_gate *gate, uint64_t supply)
+static bool grant(vt_wait_queue *gate, uint64_t supply)
 {
-    bool own = vt_gate_grant_and_unlock(gate, supply);
+    bool own = vt_wait_queue_grant_and_unlock(gate, supply);
     vt_lock_acquire(&gate->lock);
     return own;
 }
@@ -200,24 +200,24 @@ static bool grant(vt_gate *gate, uint64_t supply)
 static void grants_go_in_order_and_pass_on(void **state)
 {
     (void)state;
-    vt_gate *gate = &new_scene()->gate;
+    vt_wait_queue *gate = &new_scene()->gate;
     vt_ticket *tickets[4];
     vt_lock_acquire(&gate->lock);
     for (uint32_t i = 0; i < 4; i++) {
-        tickets[i] = vt_gate_enter(gate, i);
+        tickets[i] = vt_wait_queue_enter(gate, i);
     }
     assert_true(grant(gate, 1));
-    assert_false(vt_gate_admits(gate, 1));
-    vt_gate_exit(gate, tickets[1]);
+    assert_false(vt_wait_queue_admits(gate, 1));
+    vt_wait_queue_exit(gate, tickets[1]);
     assert_false(grant(gate, 1));
-    vt_gate_exit(gate, tickets[0]);
+    vt_wait_queue_exit(gate, tickets[0]);
     grant(gate, 2);
-    vt_gate_purge(gate, vt_self_id);
-    assert_true(vt_gate_admits(gate, 1));
+    vt_wait_queue_purge(gate, vt_self_id);
+    assert_true(vt_wait_queue_admits(gate, 1));
     vt_unlock(&gate->lock);
 
-    assert_true(vt_doorbell_answer());
-    assert_true(vt_doorbell_read_notes(keep_note));
+    assert_true(vt_notifier_answer());
+    assert_true(vt_notifier_read_notes(keep_note));
     assert_int_equal(note_count, 3);
     assert_memory_equal(notes, ((uint32_t[]){0, 2, 3}), 3 * sizeof(uint32_t));
 }
@@ -225,12 +225,12 @@ static void grants_go_in_order_and_pass_on(void **state)
 static void lost_notes_are_reported(void **state)
 {
     (void)state;
-    for (uint32_t i = 0; i <= VT_DOORBELL_NOTES; i++) {
-        vt_doorbell_post(vt_self_slot(), i);
+    for (uint32_t i = 0; i <= VT_NOTIFIER_NOTES; i++) {
+        vt_notifier_post(vt_self_slot(), i);
     }
-    vt_doorbell_flush();
-    assert_false(vt_doorbell_read_notes(ignore_note));
-    assert_true(vt_doorbell_read_notes(ignore_note));
+    vt_notifier_flush();
+    assert_false(vt_notifier_read_notes(ignore_note));
+    assert_true(vt_notifier_read_notes(ignore_note));
 }
 
 static void only_a_sleeper_costs_a_write(void **state)
@@ -238,14 +238,14 @@ static void only_a_sleeper_costs_a_write(void **state)
     (void)state;
     uint64_t count;
     int descriptor = vt_participant_descriptor(vt_self_slot());
-    vt_doorbell_answer();
-    vt_doorbell_drain();
-    vt_doorbell_ring(vt_self_slot());
+    vt_notifier_answer();
+    vt_notifier_drain();
+    vt_notify(vt_self_slot());
     assert_int_equal(read(descriptor, &count, sizeof(count)), -1);
-    assert_false(vt_doorbell_arm());
-    assert_true(vt_doorbell_answer());
-    assert_true(vt_doorbell_arm());
-    vt_doorbell_ring(vt_self_slot());
+    assert_false(vt_notifier_arm());
+    assert_true(vt_notifier_answer());
+    assert_true(vt_notifier_arm());
+    vt_notify(vt_self_slot());
     assert_int_equal(read(descriptor, &count, sizeof(count)), sizeof(count));
 }
 

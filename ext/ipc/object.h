@@ -16,7 +16,7 @@ typedef enum vt_kind {
     VT_KIND_TASK,    /* For offload/ to define. */
     VT_KIND_LINK,    /* From here on, ext/shared's. */
     VT_KIND_TABLE,
-    VT_KIND_POOL_LEDGER,
+    VT_KIND_POOL_COUNTS,
     VT_KIND_COUNTER,
     VT_KIND_ATOMIC,
     VT_KIND_FLAG,

@@ -16,8 +16,8 @@ void (*vt_participant_reserved)(void);
 
 /* Only the process that created the arena adds slots, so a lock of its own is enough. */
 static pthread_mutex_t admission = PTHREAD_MUTEX_INITIALIZER;
-static int doorbells[VT_MAX_PARTICIPANTS];
-static uint32_t doorbell_count;
+static int notifiers[VT_MAX_PARTICIPANTS];
+static uint32_t notifier_count;
 
 static roster *the_roster(void)
 {
@@ -36,13 +36,13 @@ vt_participant *vt_participant_at(uint32_t slot)
 
 int vt_participant_descriptor(uint32_t slot)
 {
-    return doorbells[slot];
+    return notifiers[slot];
 }
 
 static void forget_parent(void)
 {
-    while (doorbell_count) {
-        close(doorbells[--doorbell_count]);
+    while (notifier_count) {
+        close(notifiers[--notifier_count]);
     }
     pthread_mutex_init(&admission, NULL);
     vt_self = NULL;
@@ -74,16 +74,16 @@ static bool create_arena(void)
 
 static int add_slot(bool reserved)
 {
-    if (doorbell_count == VT_MAX_PARTICIPANTS) {
+    if (notifier_count == VT_MAX_PARTICIPANTS) {
         errno = EUSERS;
         return -1;
     }
-    int doorbell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    if (doorbell < 0) {
+    int notifier = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    if (notifier < 0) {
         return -1;
     }
-    uint32_t slot = doorbell_count++;
-    doorbells[slot] = doorbell;
+    uint32_t slot = notifier_count++;
+    notifiers[slot] = notifier;
     vt_participant *participant = vt_participant_at(slot);
     participant->id = slot;
     participant->reserved = reserved;
@@ -95,14 +95,14 @@ static int add_slot(bool reserved)
     pthread_mutex_init(&participant->life, &attributes);
     pthread_mutexattr_destroy(&attributes);
 
-    the_roster()->count = doorbell_count;
+    the_roster()->count = notifier_count;
     return (int)slot;
 }
 
 /* A threaded server's threads come and go without telling us. They hold nothing between requests. */
 static int find_slot(void)
 {
-    for (uint32_t slot = 0; slot < doorbell_count; slot++) {
+    for (uint32_t slot = 0; slot < notifier_count; slot++) {
         const vt_participant *participant = vt_participant_at(slot);
         if (!participant->reserved && vt_participant_gone(participant->id)) {
             return (int)slot;
@@ -141,7 +141,7 @@ size_t vt_participant_descriptors(int descriptors[static VT_MAX_PARTICIPANTS + 1
     uint32_t count = vt_participant_count();
     descriptors[0] = vt_arena.descriptor;
     for (uint32_t slot = 0; slot < count; slot++) {
-        descriptors[slot + 1] = doorbells[slot];
+        descriptors[slot + 1] = notifiers[slot];
     }
     return count + 1;
 }
@@ -155,8 +155,8 @@ bool vt_participant_attach(const int *descriptors, size_t count)
             return false;
         }
     }
-    for (doorbell_count = 0; doorbell_count + 1 < count; doorbell_count++) {
-        doorbells[doorbell_count] = descriptors[doorbell_count + 1];
+    for (notifier_count = 0; notifier_count + 1 < count; notifier_count++) {
+        notifiers[notifier_count] = descriptors[notifier_count + 1];
     }
     return vt_arena_attach(descriptors[0]);
 }
@@ -211,6 +211,6 @@ void vt_participant_reclaim(uint32_t slot)
     vt_participant *participant = vt_participant_at(slot);
     vt_holdings_clear(&participant->holdings, participant->id);
     for (uint32_t other = 0; other < vt_participant_count(); other++) {
-        vt_doorbell_alarm(other);
+        vt_notifier_alarm(other);
     }
 }

@@ -1,18 +1,18 @@
 /*
- * Each thread or process that uses the arena is a participant, and occupies a numbered slot with a doorbell.
+ * Each thread or process that uses the arena is a participant, and occupies a numbered slot with a notifier.
  *
  *   The application:   vt_ipc_open(), then vt_participant_reserve() for each worker.
  *   A worker thread:   vt_participant_join(slot) ... vt_participant_leave().
  *   A worker process:  vt_participant_attach(descriptors), then the same.
  *   When one has gone: vt_participant_reclaim(slot). Its replacement may then join the same slot.
  *
- * A process can ring only the doorbells that it was given, so reserve every slot before starting the first process.
+ * A process can ring only the notifiers that it was given, so reserve every slot before starting the first process.
  */
 #ifndef VOLTAIC_IPC_PARTICIPANT_H
 #define VOLTAIC_IPC_PARTICIPANT_H
 
-#include "ext/ipc/doorbell.h"
 #include "ext/ipc/heap.h"
+#include "ext/ipc/notifier.h"
 #include "ext/ipc/object.h"
 
 #include <pthread.h>
@@ -21,7 +21,7 @@
 
 /* Lives in the arena. Only ipc/ looks inside. */
 typedef struct vt_participant {
-    vt_doorbell doorbell;
+    vt_notifier notifier;
     _Alignas(VT_CACHE_LINE) pthread_mutex_t life; /* Robust and held throughout, so the kernel reports a death. */
     _Atomic uint32_t id;
     bool reserved; /* For workers, rather than taken by a thread that came by itself. */
@@ -52,7 +52,7 @@ int vt_participant_reserve(void);
 extern void (*vt_participant_reserved)(void);
 
 /*
- * Writes what a worker process needs, the arena's descriptor and then each slot's doorbell, and returns how many.
+ * Writes what a worker process needs, the arena's descriptor and then each slot's notifier, and returns how many.
  * They are borrowed and close on exec. fork() closes them in the child: use posix_spawn(), or pass copies.
  */
 size_t vt_participant_descriptors(int descriptors[static VT_MAX_PARTICIPANTS + 1]);
@@ -68,7 +68,7 @@ void vt_participant_leave(void);
 
 /*
  * The one call to make when a worker has died (never for a thread that is only stuck). It marks the Mutexes that the
- * worker held as corrupted, resets its Onces, ends its waits, drops its holds, and rings every doorbell in case it
+ * worker held as corrupted, resets its Onces, ends its waits, drops its holds, and rings every notifier in case it
  * died owing a ring. It runs no PHP, and is harmless after vt_participant_leave(). vt_locks need no such help.
  */
 void vt_participant_reclaim(uint32_t slot);
@@ -80,7 +80,7 @@ bool vt_participant_gone(uint32_t id);
 uint32_t vt_participant_count(void);
 vt_participant *vt_participant_at(uint32_t slot);
 
-/* This process's descriptor for a slot's doorbell. */
+/* This process's descriptor for a slot's notifier. */
 int vt_participant_descriptor(uint32_t slot);
 
 #endif

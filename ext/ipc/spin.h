@@ -20,7 +20,4 @@ bool vt_spin_allowed(void);
 bool vt_spin_for(uint64_t nanoseconds, bool (*ready)(const void *subject), const void *subject);
 void vt_spin_failed(void);
 
-/* The cores that this process may use, by its affinity and its control group's quota. At least 1. */
-unsigned vt_usable_cores(void);
-
 #endif

@@ -1,27 +1,27 @@
 #include "ext/offload/await.h"
 
-#include "ext/amp/wait.h"
-#include "ext/ipc/inbox.h"
+#include "ext/ipc/notifier_watch.h"
 #include "ext/offload/exceptions.h"
 #include "ext/offload/promise.h"
 #include "ext/offload/worker.h"
+#include "ext/wait/wait.h"
 #include "loop/clock.h"
 
 #define UNKNOWN_ID "unknown or already-awaited promise id " ZEND_LONG_FMT
 
 /* One call's claim on its promises. It is on the heap, since a fatal error abandons stacks. */
-typedef struct contest {
-    vt_claimant claimant;
+typedef struct await_set {
+    vt_promise_listener listener;
     vt_waiter *waiter; /* While parked. */
     vt_list news;      /* Promises that have settled and have not been looked at. */
     uint64_t deadline;
     uint32_t count;
     vt_promise *promises[]; /* NULL once consumed. */
-} contest;
+} await_set;
 
-static void notify(vt_claimant *claimant, vt_promise *promise)
+static void notify(vt_promise_listener *listener, vt_promise *promise)
 {
-    contest *self = (contest *)claimant;
+    await_set *self = (await_set *)listener;
     vt_list_append(&self->news, &promise->news);
     if (self->waiter) {
         vt_wake(self->waiter, NULL);
@@ -29,11 +29,11 @@ static void notify(vt_claimant *claimant, vt_promise *promise)
 }
 
 /* Leaves the promises that have not been consumed awaitable. */
-static void contest_end(contest *self)
+static void await_set_end(await_set *self)
 {
     for (uint32_t i = 0; i < self->count; i++) {
         if (self->promises[i]) {
-            self->promises[i]->claimant = NULL;
+            self->promises[i]->listener = NULL;
             vt_list_remove(&self->promises[i]->news);
         }
     }
@@ -41,11 +41,11 @@ static void contest_end(contest *self)
 }
 
 /* NULL with an exception, and no promise touched, if an id cannot be awaited. */
-static contest *contest_begin(const zend_long *ids, uint32_t count, double timeout)
+static await_set *await_set_begin(const zend_long *ids, uint32_t count, double timeout)
 {
     vt_promises_collect();
-    contest *self = safe_emalloc(count, sizeof(vt_promise *), sizeof(*self));
-    *self = (contest){.claimant.notify = notify};
+    await_set *self = safe_emalloc(count, sizeof(vt_promise *), sizeof(*self));
+    *self = (await_set){.listener.notify = notify};
     self->deadline = vt_deadline(timeout > 0 ? vt_duration(timeout) : VT_NEVER);
     vt_list_init(&self->news);
     for (; self->count < count; self->count++) {
@@ -53,22 +53,22 @@ static contest *contest_begin(const zend_long *ids, uint32_t count, double timeo
         if (!promise) {
             zend_throw_exception_ex(vt_async_exception_ce, 0, "%s(): " UNKNOWN_ID, get_active_function_name(),
                                     ids[self->count]);
-            contest_end(self);
+            await_set_end(self);
             return NULL;
         }
-        promise->claimant = &self->claimant;
+        promise->listener = &self->listener;
         promise->position = self->count;
         if (promise->settled) {
-            notify(&self->claimant, promise);
+            notify(&self->listener, promise);
         }
     }
     return self;
 }
 
-static void park(contest *self)
+static void park(await_set *self)
 {
     uint32_t generation = vt_arena.generation;
-    if (!vt_inbox_retain()) {
+    if (!vt_notifier_watch_retain()) {
         return;
     }
     vt_waiter *waiter = self->waiter = vt_wait_begin("offload", NULL);
@@ -79,20 +79,20 @@ static void park(contest *self)
         vt_wait_end(waiter);
     }
     if (generation == vt_arena.generation) {
-        vt_inbox_release();
+        vt_notifier_watch_release();
     }
 }
 
-static void block(contest *self)
+static void block(await_set *self)
 {
     for (uint64_t left; vt_list_empty(&self->news) && !EG(exception) && (left = vt_time_left(self->deadline)) > 0;) {
-        vt_doorbell_sleep((int)MIN(left / VT_MILLISECOND + 1, INT_MAX));
-        vt_inbox_poll();
+        vt_notifier_sleep((int)MIN(left / VT_MILLISECOND + 1, INT_MAX));
+        vt_notifier_watch_poll();
     }
 }
 
 /* Until there is news. False after the deadline, or with an exception. */
-static bool contest_wait(contest *self)
+static bool await_set_wait(await_set *self)
 {
     if (vt_list_empty(&self->news)) {
         /* PHP lets no fiber switch in a signal handler, or before 8.4 in a destructor. A worker must never block. */
@@ -104,14 +104,14 @@ static bool contest_wait(contest *self)
     return !EG(exception) && !vt_list_empty(&self->news);
 }
 
-static vt_promise *withdraw(contest *self, vt_promise *promise)
+static vt_promise *withdraw(await_set *self, vt_promise *promise)
 {
     self->promises[promise->position] = NULL;
     return promise;
 }
 
 /* Of the news, the promise that is earliest in the array, or NULL. */
-static vt_promise *earliest(contest *self, bool only_successes)
+static vt_promise *earliest(await_set *self, bool only_successes)
 {
     vt_promise *best = NULL;
     VT_LIST_FOREACH (node, &self->news) {
@@ -124,7 +124,7 @@ static vt_promise *earliest(contest *self, bool only_successes)
 }
 
 /* Lists their ids in CANCELLED, unless it is NULL. */
-static void cancel_rest(contest *self, zval *cancelled)
+static void cancel_rest(await_set *self, zval *cancelled)
 {
     for (uint32_t i = 0; i < self->count; i++) {
         if (self->promises[i]) {
@@ -145,10 +145,10 @@ void vt_await_one(zend_long id, double timeout, zval *result)
                                 "Async task failed: [OxPHP\\Async\\AsyncException] " UNKNOWN_ID, id);
         return;
     }
-    contest *self = promise->settled ? NULL : contest_begin(&id, 1, timeout);
-    bool settled = promise->settled || (self && contest_wait(self));
+    await_set *self = promise->settled ? NULL : await_set_begin(&id, 1, timeout);
+    bool settled = promise->settled || (self && await_set_wait(self));
     if (self) {
-        contest_end(self);
+        await_set_end(self);
     }
     if (settled) {
         vt_promise_deliver(promise, result);
@@ -177,7 +177,7 @@ void vt_await_all(const zend_long *ids, uint32_t count, double timeout, zval *re
     }
 }
 
-static void deliver_winner(contest *self, vt_promise *winner, zval *result)
+static void deliver_winner(await_set *self, vt_promise *winner, zval *result)
 {
     zend_long id = winner->id;
     zval value;
@@ -191,21 +191,21 @@ static void deliver_winner(contest *self, vt_promise *winner, zval *result)
 
 void vt_await_race(const zend_long *ids, uint32_t count, double timeout, zval *result)
 {
-    contest *self = contest_begin(ids, count, timeout);
+    await_set *self = await_set_begin(ids, count, timeout);
     if (!self) {
         return;
     }
-    if (contest_wait(self)) {
+    if (await_set_wait(self)) {
         deliver_winner(self, earliest(self, false), result);
     } else if (!EG(exception)) {
         cancel_rest(self, NULL);
         zend_throw_exception(vt_async_timeout_exception_ce, "oxphp_async_await_race(): all promises timed out", 0);
     }
-    contest_end(self);
+    await_set_end(self);
 }
 
 /* Consumes the failures in the news. With a success among them, it stops there and returns it. */
-static vt_promise *gather_errors(contest *self, HashTable *errors)
+static vt_promise *gather_errors(await_set *self, HashTable *errors)
 {
     vt_promise *winner = earliest(self, true);
     for (vt_list *node; !EG(exception) && (node = vt_list_shift(&self->news));) {
@@ -225,7 +225,7 @@ static vt_promise *gather_errors(contest *self, HashTable *errors)
     return NULL;
 }
 
-static void throw_without_winner(contest *self, const zend_long *ids, HashTable *errors)
+static void throw_without_winner(await_set *self, const zend_long *ids, HashTable *errors)
 {
     zval in_order, cancelled;
     array_init(&in_order);
@@ -248,13 +248,13 @@ static void throw_without_winner(contest *self, const zend_long *ids, HashTable 
 
 void vt_await_any(const zend_long *ids, uint32_t count, double timeout, zval *result)
 {
-    contest *self = contest_begin(ids, count, timeout);
+    await_set *self = await_set_begin(ids, count, timeout);
     if (!self) {
         return;
     }
     HashTable *errors = zend_new_array(0);
     vt_promise *winner = NULL;
-    while (!winner && !EG(exception) && zend_hash_num_elements(errors) < count && contest_wait(self)) {
+    while (!winner && !EG(exception) && zend_hash_num_elements(errors) < count && await_set_wait(self)) {
         winner = gather_errors(self, errors);
     }
     if (winner) {
@@ -262,6 +262,6 @@ void vt_await_any(const zend_long *ids, uint32_t count, double timeout, zval *re
     } else if (!EG(exception)) {
         throw_without_winner(self, ids, errors);
     }
-    contest_end(self);
+    await_set_end(self);
     zend_array_destroy(errors);
 }

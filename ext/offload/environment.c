@@ -11,7 +11,7 @@ static size_t write_output(const char *bytes, size_t length)
     if (!in_worker) {
         return server.ub_write(bytes, length);
     }
-    vt_scheduler *pool = vt_scheduler_get();
+    vt_task_queue *pool = vt_task_queue_get();
     if (pool) {
         pool->discarded_bytes += length;
     }
@@ -34,7 +34,7 @@ static void register_variables(zval *variables)
 
 void vt_environment_hook_server(void)
 {
-    if (vt_scheduler_get()->under_web_server && !server.ub_write) {
+    if (vt_task_queue_get()->under_web_server && !server.ub_write) {
         server = sapi_module;
         sapi_module.ub_write = write_output;
         sapi_module.flush = flush_output;
@@ -93,7 +93,7 @@ bool vt_environment_is_entered(void)
     return in_worker;
 }
 
-void vt_environment_prepare(const vt_scheduler *pool)
+void vt_environment_prepare(const vt_task_queue *pool)
 {
     PG(during_request_startup) = false;
     SG(headers_sent) = SG(request_info).no_headers = true;

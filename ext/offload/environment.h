@@ -2,7 +2,7 @@
 #ifndef VOLTAIC_OFFLOAD_ENVIRONMENT_H
 #define VOLTAIC_OFFLOAD_ENVIRONMENT_H
 
-#include "ext/offload/scheduler.h"
+#include "ext/offload/task_queue.h"
 
 /* Once per process, before its first worker. */
 void vt_environment_hook_server(void);
@@ -13,6 +13,6 @@ void vt_environment_enter(void);
 bool vt_environment_is_entered(void);
 
 /* Once its request has started. */
-void vt_environment_prepare(const vt_scheduler *pool);
+void vt_environment_prepare(const vt_task_queue *pool);
 
 #endif

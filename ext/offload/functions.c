@@ -1,12 +1,12 @@
 /* The PHP functions: they check their arguments and delegate. */
 #include "ext/offload/functions.h"
 
-#include "ext/amp/wait.h"
 #include "ext/offload/await.h"
-#include "ext/offload/bridge.h"
 #include "ext/offload/exceptions.h"
+#include "ext/offload/future_adapter.h"
 #include "ext/offload/promise.h"
 #include "ext/offload/workers.h"
+#include "ext/wait/wait.h"
 #include "loop/clock.h"
 
 #include "ext/offload/functions_arginfo.h"
@@ -155,7 +155,7 @@ ZEND_FUNCTION(Voltaic_offload)
         Z_PARAM_OBJ_OF_CLASS_OR_NULL(cancellation, vt_cancellation_class);
     ZEND_PARSE_PARAMETERS_END();
     if (vt_workers_enabled()) {
-        vt_bridge_dispatch(closure, cancellation, return_value);
+        vt_future_adapter_dispatch(closure, cancellation, return_value);
     }
 }
 

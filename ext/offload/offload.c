@@ -1,13 +1,13 @@
 #include "ext/offload/offload.h"
 
-#include "ext/offload/bridge.h"
-#include "ext/offload/code.h"
 #include "ext/offload/exceptions.h"
 #include "ext/offload/functions.h"
-#include "ext/offload/host.h"
+#include "ext/offload/future_adapter.h"
 #include "ext/offload/promise.h"
 #include "ext/offload/worker.h"
+#include "ext/offload/worker_backend.h"
 #include "ext/offload/workers.h"
+#include "ext/transfer/code.h"
 
 #include <ext/standard/info.h>
 
@@ -15,9 +15,9 @@ ZEND_TLS bool was_worker;
 
 vt_offload_metrics vt_offload_measure(void)
 {
-    vt_offload_metrics metrics = {.worker_kind = vt_host_kind};
+    vt_offload_metrics metrics = {.worker_kind = vt_backend_kind};
     vt_pool_limits limits = {0};
-    const vt_scheduler *pool = vt_scheduler_get();
+    const vt_task_queue *pool = vt_task_queue_get();
     if (pool) {
         limits = pool->limits;
         metrics.dispatched = vt_lock_peek(&pool->dispatched);
@@ -41,9 +41,9 @@ static void startup(int module_number)
     vt_async_exceptions_register();
     vt_offload_functions_register();
     vt_workers_register_settings(module_number);
-    vt_scheduler_startup();
+    vt_task_queue_startup();
     vt_promises_startup();
-    vt_bridge_startup();
+    vt_future_adapter_startup();
     vt_worker_startup();
 }
 
@@ -52,7 +52,7 @@ static void activate(void)
     vt_promises_activate();
     vt_code_activate();
     vt_linker_activate();
-    vt_host_activate();
+    vt_backend_activate();
 }
 
 static void deactivate(void)
@@ -74,7 +74,7 @@ static void after_request(void)
 
 static void describe(void)
 {
-    php_info_print_table_row(2, "Kind of async worker", vt_host_kind);
+    php_info_print_table_row(2, "Kind of async worker", vt_backend_kind);
 }
 
 const vt_component vt_offload_component = {

@@ -2,7 +2,7 @@
 #ifndef VOLTAIC_OFFLOAD_H
 #define VOLTAIC_OFFLOAD_H
 
-#include "ext/voltaic.h"
+#include "ext/engine/component.h"
 
 extern const vt_component vt_offload_component;
 

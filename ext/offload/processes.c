@@ -6,7 +6,7 @@
  * and are quick to replace. The supervisor is not the application's child, lest pcntl_wait() wait for it. A socket
  * pair, the lifeline, tells each side when the other has gone.
  */
-#include "ext/offload/host.h"
+#include "ext/offload/worker_backend.h"
 
 #ifndef ZTS
 
@@ -41,12 +41,12 @@ enum {
     MAX_FDS = FIRST_ARENA_FD + VT_MAX_PARTICIPANTS + 1,
 };
 
-const char vt_host_kind[] = "process";
+const char vt_backend_kind[] = "process";
 
 /* The application's side. */
 
 static int lifeline = -1;
-static pthread_t lookout;
+static pthread_t supervisor_monitor;
 static _Atomic bool lifeline_ended;
 static uint32_t application_slot;
 
@@ -144,7 +144,7 @@ static void *watch_lifeline(ZEND_ATTRIBUTE_UNUSED void *argument)
     while (read(lifeline, &nothing, 1) < 0 && errno == EINTR) {
     }
     lifeline_ended = true;
-    vt_doorbell_ring(application_slot);
+    vt_notify(application_slot);
     return NULL;
 }
 
@@ -162,7 +162,7 @@ static void close_lifeline_on_fork(void)
     pthread_atfork(NULL, NULL, close_lifeline);
 }
 
-bool vt_host_start(vt_scheduler *pool)
+bool vt_backend_start(vt_task_queue *pool)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, close_lifeline_on_fork);
@@ -177,7 +177,7 @@ bool vt_host_start(vt_scheduler *pool)
         launch.descriptors[LIFELINE_FD] = ends[1];
         application_slot = vt_self_slot();
         error = launch_supervisor(&launch);
-        error = error ? error : vt_thread_start(&lookout, NULL, watch_lifeline, NULL);
+        error = error ? error : vt_thread_start(&supervisor_monitor, NULL, watch_lifeline, NULL);
         close(ends[1]);
     }
     if (configuration >= 0) {
@@ -191,25 +191,25 @@ bool vt_host_start(vt_scheduler *pool)
     return !error;
 }
 
-bool vt_host_lost(void)
+bool vt_backend_lost(void)
 {
     if (!lifeline_ended) {
         return false;
     }
-    pthread_join(lookout, NULL);
+    pthread_join(supervisor_monitor, NULL);
     close_lifeline();
     return true;
 }
 
-void vt_host_join(void)
+void vt_backend_join(void)
 {
     poll(&(struct pollfd){.fd = lifeline, .events = POLLIN}, 1, VT_STOP_MILLISECONDS + 1000);
     shutdown(lifeline, SHUT_RDWR);
-    pthread_join(lookout, NULL);
+    pthread_join(supervisor_monitor, NULL);
     close_lifeline();
 }
 
-bool vt_host_left_threads(void)
+bool vt_backend_left_threads(void)
 {
     return false;
 }
@@ -257,11 +257,11 @@ static size_t become_supervisor(ZEND_ATTRIBUTE_UNUSED const char *bytes, size_t 
         _exit(EXIT_FAILURE);
     }
     vt_environment_hook_server();
-    vt_supervise(vt_scheduler_get());
+    vt_supervise(vt_task_queue_get());
     _exit(EXIT_SUCCESS);
 }
 
-void vt_host_activate(void)
+void vt_backend_activate(void)
 {
     /* Preloading has a request of its own. */
     if (!php_during_module_startup() && cfg_get_long(MARKER, &arena_descriptor_count) == SUCCESS) {
@@ -282,7 +282,7 @@ static ZEND_NORETURN void become_worker(uint32_t index, pid_t supervisor)
     if (getppid() != supervisor || !vt_participant_attach(arena_descriptors, arena_descriptor_count)) {
         _exit(EXIT_FAILURE);
     }
-    vt_scheduler *pool = vt_scheduler_get();
+    vt_task_queue *pool = vt_task_queue_get();
     vt_participant_join(pool->workers[index].slot);
     vt_environment_enter();
     vt_worker_run(pool, &pool->workers[index]);
@@ -291,7 +291,7 @@ static ZEND_NORETURN void become_worker(uint32_t index, pid_t supervisor)
     _exit(EXIT_SUCCESS);
 }
 
-bool vt_host_start_worker(ZEND_ATTRIBUTE_UNUSED vt_scheduler *pool, uint32_t index)
+bool vt_backend_start_worker(ZEND_ATTRIBUTE_UNUSED vt_task_queue *pool, uint32_t index)
 {
     pid_t supervisor = getpid();
     processes[index] = fork();
@@ -301,7 +301,7 @@ bool vt_host_start_worker(ZEND_ATTRIBUTE_UNUSED vt_scheduler *pool, uint32_t ind
     return processes[index] > 0;
 }
 
-bool vt_host_reap(uint32_t index, char *how, size_t size)
+bool vt_backend_reap(uint32_t index, char *how, size_t size)
 {
     int status;
     if (waitpid(processes[index], &status, WNOHANG) <= 0) {
@@ -315,21 +315,21 @@ bool vt_host_reap(uint32_t index, char *how, size_t size)
     return true;
 }
 
-bool vt_host_kill(uint32_t index)
+bool vt_backend_kill(uint32_t index)
 {
     kill(processes[index], SIGKILL);
     return true;
 }
 
-bool vt_host_wait(int milliseconds)
+bool vt_backend_wait(int milliseconds)
 {
     struct pollfd events[] = {
         {.fd = application_gone ? -1 : LIFELINE_FD, .events = POLLIN},
         {.fd = child_signals, .events = POLLIN},
         {.fd = vt_participant_descriptor(vt_self_slot()), .events = POLLIN},
     };
-    poll(events, sizeof(events) / sizeof(events[0]), vt_doorbell_arm() ? milliseconds : 0);
-    vt_doorbell_drain();
+    poll(events, sizeof(events) / sizeof(events[0]), vt_notifier_arm() ? milliseconds : 0);
+    vt_notifier_drain();
     struct signalfd_siginfo signal;
     while (read(child_signals, &signal, sizeof(signal)) > 0) {
     }

@@ -1,7 +1,7 @@
 #include "ext/offload/promise.h"
 
 #include "ext/engine/exception.h"
-#include "ext/ipc/inbox.h"
+#include "ext/ipc/notifier_watch.h"
 #include "ext/offload/exceptions.h"
 #include "ext/offload/failure.h"
 #include "ext/offload/worker.h"
@@ -23,8 +23,8 @@ static void settle(vt_promise *promise, vt_hold *hold)
     promise->settled = true;
     promise->hold = hold;
     promise->task = hold ? promise->task : NULL;
-    if (promise->claimant) {
-        promise->claimant->notify(promise->claimant, promise);
+    if (promise->listener) {
+        promise->listener->notify(promise->listener, promise);
     }
 }
 
@@ -39,7 +39,7 @@ static void notice_fork(void)
     ZEND_HASH_FOREACH_PTR(promises, promise)
         promise->task = NULL;
         promise->hold = NULL;
-        if (!promise->settled && !promise->claimant) {
+        if (!promise->settled && !promise->listener) {
             promise->settled = true;
         }
     ZEND_HASH_FOREACH_END();
@@ -60,9 +60,9 @@ static void receive(vt_task *task)
 void vt_promises_collect(void)
 {
     notice_fork();
-    vt_scheduler *pool = promises && vt_self ? vt_scheduler_get() : NULL;
+    vt_task_queue *pool = promises && vt_self ? vt_task_queue_get() : NULL;
     if (pool) {
-        vt_scheduler_collect(pool, vt_self_slot(), receive);
+        vt_task_queue_collect(pool, vt_self_slot(), receive);
     }
 }
 
@@ -74,7 +74,7 @@ vt_promise *vt_promise_dispatch(zend_object *closure, const vt_task_arguments *a
     }
     notice_fork();
     vt_blob *code, *input = vt_ipc_open(vt_async_exception_ce) ? vt_task_encode(closure, arguments, &code) : NULL;
-    vt_scheduler *pool = input ? vt_workers_open() : NULL;
+    vt_task_queue *pool = input ? vt_workers_open() : NULL;
     if (!pool) {
         if (input) {
             vt_object_release(&input->object);
@@ -89,7 +89,7 @@ vt_promise *vt_promise_dispatch(zend_object *closure, const vt_task_arguments *a
     }
     uint64_t request = this_request();
     vt_list *siblings = vt_in_worker() ? vt_worker_children(&request) : NULL;
-    vt_task *task = vt_scheduler_submit(pool, code, input, ++last_id, request);
+    vt_task *task = vt_task_queue_submit(pool, code, input, ++last_id, request);
     if (!task) {
         zend_throw_exception(vt_async_exception_ce, "Failed to dispatch async task (pool full)", 0);
         return NULL;
@@ -107,7 +107,7 @@ vt_promise *vt_promise_dispatch(zend_object *closure, const vt_task_arguments *a
 vt_promise *vt_promise_find(zend_long id)
 {
     vt_promise *promise = promises ? zend_hash_index_find_ptr(promises, id) : NULL;
-    return promise && !promise->claimant ? promise : NULL;
+    return promise && !promise->listener ? promise : NULL;
 }
 
 /* Frees the promise, and returns its hold on the task, if any. */
@@ -116,7 +116,7 @@ static vt_hold *consume(vt_promise *promise)
     notice_fork();
     vt_hold *hold = promise->hold;
     if (!promise->settled && promise->task) {
-        vt_scheduler_cancel(vt_scheduler_get(), promise->task);
+        vt_task_queue_cancel(vt_task_queue_get(), promise->task);
     }
     zend_hash_index_del(promises, promise->id);
     vt_list_remove(&promise->sibling);
@@ -169,10 +169,10 @@ void vt_promise_cancel(vt_promise *promise)
 
 static void evict(vt_promise *promise, bool may_run_php)
 {
-    vt_claimant *claimant = promise->claimant;
+    vt_promise_listener *listener = promise->listener;
     vt_promise_cancel(promise);
-    if (claimant && claimant->evict) {
-        claimant->evict(claimant, may_run_php);
+    if (listener && listener->evict) {
+        listener->evict(listener, may_run_php);
     }
 }
 
@@ -180,13 +180,13 @@ void vt_promises_cancel(vt_list *siblings)
 {
     for (vt_list *node; (node = vt_list_shift(siblings));) {
         vt_promise *promise = VT_CONTAINER(node, vt_promise, sibling);
-        if (!promise->claimant || promise->claimant->evict) {
+        if (!promise->listener || promise->listener->evict) {
             evict(promise, !EG(exception));
         }
     }
 }
 
-static void on_ring(void)
+static void on_notification(void)
 {
     vt_workers_check();
     vt_promises_collect();
@@ -194,7 +194,7 @@ static void on_ring(void)
 
 void vt_promises_startup(void)
 {
-    vt_inbox_listen(on_ring);
+    vt_notifier_watch_listen(on_notification);
 }
 
 void vt_promises_activate(void)

@@ -8,12 +8,12 @@
 typedef struct vt_promise vt_promise;
 
 /* Whoever is waiting for promises. While it has claimed one, nobody else can. */
-typedef struct vt_claimant {
+typedef struct vt_promise_listener {
     /* A claimed promise has settled. It must not suspend. */
-    void (*notify)(struct vt_claimant *claimant, vt_promise *promise);
+    void (*notify)(struct vt_promise_listener *listener, vt_promise *promise);
     /* Optional: the promise is about to be cancelled because its owner ends. Without it, the promise survives. */
-    void (*evict)(struct vt_claimant *claimant, bool may_run_php);
-} vt_claimant;
+    void (*evict)(struct vt_promise_listener *listener, bool may_run_php);
+} vt_promise_listener;
 
 struct vt_promise {
     zend_long id;
@@ -21,8 +21,8 @@ struct vt_promise {
     vt_task *task; /* Borrowed while pending, then held. NULL if it was lost. */
     vt_hold *hold;
     vt_list sibling; /* Among the promises of the task that made it. */
-    vt_claimant *claimant;
-    vt_list news; /* These two are the claimant's own. */
+    vt_promise_listener *listener;
+    vt_list news; /* These two are the listener's own. */
     uint32_t position;
 };
 

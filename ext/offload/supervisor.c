@@ -1,6 +1,6 @@
 #include "ext/offload/supervisor.h"
 
-#include "ext/offload/host.h"
+#include "ext/offload/worker_backend.h"
 #include "loop/clock.h"
 
 #define FOREVER (-1)
@@ -8,7 +8,7 @@
 #define RETRY_MILLISECONDS 100 /* Between attempts to start a worker. */
 
 typedef struct supervisor {
-    vt_scheduler *pool;
+    vt_task_queue *pool;
     uint64_t now; /* Every time here is in milliseconds. */
     uint64_t retry_at;
     int sleep; /* Until the next thing that is due. */
@@ -25,27 +25,27 @@ static void failed_to_start(supervisor *self, const char *reason)
     snprintf(message, sizeof(message), "a worker could not start: %s", reason);
     self->retry_at = self->now + RETRY_MILLISECONDS;
     atomic_store(&self->pool->short_handed, true);
-    vt_scheduler_fail_queue(self->pool, message);
+    vt_task_queue_fail_queue(self->pool, message);
 }
 
-static void bury(vt_scheduler *pool, vt_worker *worker, const char *message)
+static void bury(vt_task_queue *pool, vt_worker *worker, const char *message)
 {
     vt_participant_reclaim(worker->slot);
-    vt_scheduler_abandon(pool, worker, message);
-    vt_scheduler_disown(pool, worker->slot);
+    vt_task_queue_abandon(pool, worker, message);
+    vt_task_queue_disown(pool, worker->slot);
     worker->overdue = worker->has_cancellations = worker->has_started = false;
     worker->last_words[0] = '\0';
-    vt_scheduler_set_state(pool, worker, VT_WORKER_VACANT);
+    vt_task_queue_set_state(pool, worker, VT_WORKER_VACANT);
 }
 
 static void reap(supervisor *self, uint32_t index)
 {
     vt_worker *worker = &self->pool->workers[index];
     char how[96], message[160];
-    if (!vt_host_reap(index, how, sizeof(how))) {
+    if (!vt_backend_reap(index, how, sizeof(how))) {
         return;
     }
-    snprintf(message, sizeof(message), "its worker %s %s", vt_host_kind, how);
+    snprintf(message, sizeof(message), "its worker %s %s", vt_backend_kind, how);
     if (!worker->has_started) {
         failed_to_start(self, worker->last_words[0] ? worker->last_words : message + strlen("its "));
     }
@@ -54,7 +54,7 @@ static void reap(supervisor *self, uint32_t index)
 
 static void hire(supervisor *self)
 {
-    vt_scheduler *pool = self->pool;
+    vt_task_queue *pool = self->pool;
     uint32_t staff = 0, leaving = 0;
     for (uint32_t i = 0; i < pool->places; i++) {
         uint64_t state = vt_lock_peek(&pool->workers[i].state);
@@ -75,10 +75,10 @@ static void hire(supervisor *self)
         if (vt_lock_peek(&worker->state) != VT_WORKER_VACANT) {
             continue;
         }
-        vt_scheduler_set_state(pool, worker, VT_WORKER_STARTING);
-        if (!vt_host_start_worker(pool, i)) {
+        vt_task_queue_set_state(pool, worker, VT_WORKER_STARTING);
+        if (!vt_backend_start_worker(pool, i)) {
             failed_to_start(self, strerror(errno));
-            vt_scheduler_set_state(pool, worker, VT_WORKER_VACANT);
+            vt_task_queue_set_state(pool, worker, VT_WORKER_VACANT);
             return;
         }
         staff++;
@@ -90,29 +90,29 @@ static void hire(supervisor *self)
 
 static void enforce_cancellations(supervisor *self, uint32_t index)
 {
-    vt_scheduler *pool = self->pool;
+    vt_task_queue *pool = self->pool;
     vt_worker *worker = &pool->workers[index];
     if (vt_lock_peek(&worker->load) == 0) {
         return;
     }
     uint64_t unresponsive_for;
-    bool untold = vt_scheduler_inspect(pool, worker, self->now, &unresponsive_for);
+    bool untold = vt_task_queue_inspect(pool, worker, self->now, &unresponsive_for);
     if (worker->overdue || unresponsive_for > pool->limits.grace_milliseconds) {
         worker->overdue = true;
-        vt_host_kill(index);
-        pool->stranded += vt_scheduler_count_cancelled(pool, worker);
-        vt_scheduler_abandon(pool, worker, "its worker was stuck in another task, which had been cancelled");
+        vt_backend_kill(index);
+        pool->stranded += vt_task_queue_count_cancelled(pool, worker);
+        vt_task_queue_abandon(pool, worker, "its worker was stuck in another task, which had been cancelled");
         sem_post(&worker->sentry);
     } else if (untold) {
         sem_post(&worker->sentry);
         worker->has_cancellations = true;
-        vt_doorbell_ring(worker->slot);
+        vt_notify(worker->slot);
         wake_within(self, POKE_MILLISECONDS);
     }
 }
 
 /* Returns how many workers are left, not counting those that are stuck for good. */
-static uint32_t dismiss(vt_scheduler *pool, bool by_force)
+static uint32_t dismiss(vt_task_queue *pool, bool by_force)
 {
     uint32_t left = 0;
     for (uint32_t i = 0; i < pool->places; i++) {
@@ -122,21 +122,21 @@ static uint32_t dismiss(vt_scheduler *pool, bool by_force)
             continue;
         }
         if (state < VT_WORKER_RETIRING) {
-            vt_scheduler_set_state(pool, worker, VT_WORKER_RETIRING);
+            vt_task_queue_set_state(pool, worker, VT_WORKER_RETIRING);
         }
-        left += by_force || worker->overdue ? vt_host_kill(i) : 1;
+        left += by_force || worker->overdue ? vt_backend_kill(i) : 1;
     }
     return left;
 }
 
-bool vt_supervise(vt_scheduler *pool)
+bool vt_supervise(vt_task_queue *pool)
 {
     vt_participant_join(pool->supervisor_slot);
     pool->supervised = true;
     supervisor self = {.pool = pool};
     uint64_t stop_by = 0;
-    for (bool wanted = true;; wanted &= vt_host_wait(self.sleep)) {
-        vt_doorbell_answer();
+    for (bool wanted = true;; wanted &= vt_backend_wait(self.sleep)) {
+        vt_notifier_answer();
         self.now = vt_now() / VT_MILLISECOND;
         self.sleep = FOREVER;
         for (uint32_t i = 0; i < pool->places; i++) {
@@ -164,7 +164,7 @@ bool vt_supervise(vt_scheduler *pool)
     return empty;
 }
 
-void vt_supervisor_bury(vt_scheduler *pool)
+void vt_supervisor_bury(vt_task_queue *pool)
 {
     const char *message = atomic_exchange(&pool->supervised, false)
                               ? "the process that supervises the workers was killed"
@@ -174,5 +174,5 @@ void vt_supervisor_bury(vt_scheduler *pool)
             bury(pool, &pool->workers[i], message);
         }
     }
-    vt_scheduler_fail_queue(pool, message);
+    vt_task_queue_fail_queue(pool, message);
 }

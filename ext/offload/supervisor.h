@@ -2,15 +2,15 @@
 #ifndef VOLTAIC_OFFLOAD_SUPERVISOR_H
 #define VOLTAIC_OFFLOAD_SUPERVISOR_H
 
-#include "ext/offload/scheduler.h"
+#include "ext/offload/task_queue.h"
 
 /* How long workers get to end by themselves once the pool stops. */
 #define VT_STOP_MILLISECONDS 2000
 
 /* Returns when the pool has stopped or the application is gone: true unless it leaves a stuck thread behind. */
-bool vt_supervise(vt_scheduler *pool);
+bool vt_supervise(vt_task_queue *pool);
 
 /* For the application, once the supervisor and the workers have all died: fails every task. */
-void vt_supervisor_bury(vt_scheduler *pool);
+void vt_supervisor_bury(vt_task_queue *pool);
 
 #endif

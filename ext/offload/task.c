@@ -3,9 +3,9 @@
 #include "ext/engine/call.h"
 #include "ext/engine/exception.h"
 #include "ext/engine/object.h"
-#include "ext/offload/closure.h"
 #include "ext/offload/exceptions.h"
 #include "ext/offload/failure.h"
+#include "ext/transfer/closure.h"
 
 static bool encode_argument(vt_encoder *encoder, zval *argument, uint32_t number)
 {
@@ -148,13 +148,13 @@ static vt_blob *encode_failure(void)
     return vt_failure_create("Error", message);
 }
 
-void vt_task_conclude(vt_scheduler *pool, vt_task *task, zval *result)
+void vt_task_conclude(vt_task_queue *pool, vt_task *task, zval *result)
 {
     vt_blob *output = EG(exception) ? NULL : encode_result(result);
     if (output) {
-        vt_scheduler_finish(pool, task, VT_TASK_RETURNED, output);
+        vt_task_queue_finish(pool, task, VT_TASK_RETURNED, output);
     } else {
-        vt_scheduler_finish(pool, task, VT_TASK_FAILED, encode_failure());
+        vt_task_queue_finish(pool, task, VT_TASK_FAILED, encode_failure());
     }
     zval_ptr_dtor(result);
     /* What a destructor throws from here on has nobody to go to. */

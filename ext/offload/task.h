@@ -2,8 +2,8 @@
 #ifndef VOLTAIC_OFFLOAD_TASK_H
 #define VOLTAIC_OFFLOAD_TASK_H
 
-#include "ext/offload/linker.h"
-#include "ext/offload/scheduler.h"
+#include "ext/offload/task_queue.h"
+#include "ext/transfer/linker.h"
 
 typedef struct vt_task_arguments {
     zval *positional;
@@ -20,6 +20,6 @@ vt_link_result vt_task_link(const vt_task *task, vt_template *template);
 void vt_task_call(const vt_task *task, const vt_template *template, zval *result);
 
 /* Finishes the task with RESULT, which it takes over, or with the pending exception or exit(), which it catches. */
-void vt_task_conclude(vt_scheduler *pool, vt_task *task, zval *result);
+void vt_task_conclude(vt_task_queue *pool, vt_task *task, zval *result);
 
 #endif

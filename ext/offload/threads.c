@@ -1,5 +1,5 @@
 /* Workers as threads, on a thread-safe PHP. */
-#include "ext/offload/host.h"
+#include "ext/offload/worker_backend.h"
 
 #ifdef ZTS
 
@@ -15,7 +15,7 @@
 
 #define GUARD_SIZE ((size_t)64 << 10)
 
-const char vt_host_kind[] = "thread";
+const char vt_backend_kind[] = "thread";
 
 typedef struct worker_thread {
     pthread_t handle;
@@ -27,7 +27,7 @@ static pthread_t supervisor;
 static uint32_t unfinished_pools; /* A parent process's included. */
 static worker_thread threads[VT_MAX_WORKERS + VT_SPARE_WORKERS];
 
-void vt_host_activate(void)
+void vt_backend_activate(void)
 {
 }
 
@@ -36,7 +36,7 @@ static void *supervise(void *pool)
     return vt_supervise(pool) ? pool : NULL;
 }
 
-bool vt_host_start(vt_scheduler *pool)
+bool vt_backend_start(vt_task_queue *pool)
 {
     vt_environment_hook_server();
     int error = vt_thread_start(&supervisor, NULL, supervise, pool);
@@ -47,19 +47,19 @@ bool vt_host_start(vt_scheduler *pool)
     return !error;
 }
 
-bool vt_host_lost(void)
+bool vt_backend_lost(void)
 {
     return false;
 }
 
-void vt_host_join(void)
+void vt_backend_join(void)
 {
     void *all_ended;
     pthread_join(supervisor, &all_ended);
     unfinished_pools -= all_ended != NULL;
 }
 
-bool vt_host_left_threads(void)
+bool vt_backend_left_threads(void)
 {
     return unfinished_pools > 0;
 }
@@ -67,7 +67,7 @@ bool vt_host_left_threads(void)
 static void *work(void *argument)
 {
     worker_thread *thread = argument;
-    vt_scheduler *pool = vt_scheduler_get();
+    vt_task_queue *pool = vt_task_queue_get();
     vt_worker *worker = &pool->workers[thread - threads];
     (void)ts_resource(0);
     ZEND_TSRMLS_CACHE_UPDATE();
@@ -88,7 +88,7 @@ static void *work(void *argument)
     vt_participant_leave();
     ts_free_thread();
     thread->ended = true;
-    vt_doorbell_ring(pool->supervisor_slot);
+    vt_notify(pool->supervisor_slot);
     return NULL;
 }
 
@@ -96,7 +96,7 @@ static void *work(void *argument)
  * PHP knows a thread by the address of its stack, and after a fork still lists the parent's threads. The C library
  * would hand their stacks out again; ours stay taken.
  */
-bool vt_host_start_worker(ZEND_ATTRIBUTE_UNUSED vt_scheduler *pool, uint32_t index)
+bool vt_backend_start_worker(ZEND_ATTRIBUTE_UNUSED vt_task_queue *pool, uint32_t index)
 {
     worker_thread *thread = &threads[index];
     int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK;
@@ -114,7 +114,7 @@ bool vt_host_start_worker(ZEND_ATTRIBUTE_UNUSED vt_scheduler *pool, uint32_t ind
     return !error;
 }
 
-bool vt_host_reap(uint32_t index, char *how, size_t size)
+bool vt_backend_reap(uint32_t index, char *how, size_t size)
 {
     if (!threads[index].ended) {
         return false;
@@ -125,14 +125,14 @@ bool vt_host_reap(uint32_t index, char *how, size_t size)
     return true;
 }
 
-bool vt_host_kill(ZEND_ATTRIBUTE_UNUSED uint32_t index)
+bool vt_backend_kill(ZEND_ATTRIBUTE_UNUSED uint32_t index)
 {
     return false;
 }
 
-bool vt_host_wait(int milliseconds)
+bool vt_backend_wait(int milliseconds)
 {
-    vt_doorbell_sleep(milliseconds);
+    vt_notifier_sleep(milliseconds);
     return true;
 }
 

@@ -1,20 +1,20 @@
 #include "ext/offload/worker.h"
 
 #include "ext/amp/future.h"
-#include "ext/amp/wait.h"
-#include "ext/engine/call.h"
 #include "ext/engine/coroutine.h"
 #include "ext/engine/exception.h"
-#include "ext/ipc/inbox.h"
+#include "ext/engine/hooks.h"
+#include "ext/ipc/notifier_watch.h"
 #include "ext/offload/environment.h"
 #include "ext/offload/exceptions.h"
 #include "ext/offload/failure.h"
-#include "ext/offload/interrupt.h"
+#include "ext/offload/interrupt_thread.h"
 #include "ext/offload/promise.h"
-#include "ext/offload/sources.h"
 #include "ext/offload/task.h"
 #include "ext/revolt/driver.h"
 #include "ext/revolt/scheduler.h"
+#include "ext/transfer/source_changes.h"
+#include "ext/wait/wait.h"
 
 #include <ext/standard/basic_functions.h>
 #include <zend_observer.h>
@@ -30,7 +30,7 @@ typedef struct running_task {
 } running_task;
 
 typedef struct worker_state {
-    vt_scheduler *pool;
+    vt_task_queue *pool;
     vt_worker *worker;
     uint32_t generation;
     HashTable running; /* Fiber => running_task. */
@@ -137,7 +137,7 @@ static void tell_waiting_task(running_task *running)
     if (!running->is_told) {
         zend_object *exception = vt_async_cancellation_new();
         /* NOLINTNEXTLINE(performance-no-int-to-ptr): other processes only compare it. */
-        running->is_told = vt_interrupt((zend_fiber *)running->task->fiber, exception);
+        running->is_told = vt_wait_abort((zend_fiber *)running->task->fiber, exception);
         vt_release_object(exception);
     }
 }
@@ -276,11 +276,11 @@ static void run_task(vt_task *task)
     vt_template template;
     vt_link_result linked = is_stale ? VT_LINK_CONFLICT : vt_task_link(task, &template);
     if (linked == VT_LINK_CONFLICT || vt_linker_full()) {
-        vt_scheduler_set_state(self->pool, self->worker, VT_WORKER_RETIRING);
+        vt_task_queue_set_state(self->pool, self->worker, VT_WORKER_RETIRING);
     }
     self->will_pull = false;
     if (linked == VT_LINK_CONFLICT) {
-        vt_scheduler_put_back(self->pool, task);
+        vt_task_queue_put_back(self->pool, task);
     } else {
         pull_soon();
         call_task(task, linked == VT_LINKED ? &template : NULL);
@@ -313,7 +313,7 @@ static void pull(ZEND_ATTRIBUTE_UNUSED vt_job *job)
         vt_watch_timer(&self->pause, 0, false, &resume_job, NULL);
         return;
     }
-    vt_task *task = vt_scheduler_take(self->pool, self->worker);
+    vt_task *task = vt_task_queue_take(self->pool, self->worker);
     if (!task) {
         self->will_pull = false;
         return;
@@ -331,7 +331,7 @@ static void pull(ZEND_ATTRIBUTE_UNUSED vt_job *job)
     }
 }
 
-static void on_ring(void)
+static void on_notification(void)
 {
     if (!vt_in_worker() || !self->main) {
         return;
@@ -396,10 +396,10 @@ static void serve(void)
         vt_require_once(path, &EG(symbol_table));
         zend_string_release(path);
     }
-    if (EG(exception) || !vt_inbox_retain() || !(self->main = vt_wait_begin("tasks", NULL))) {
+    if (EG(exception) || !vt_notifier_watch_retain() || !(self->main = vt_wait_begin("tasks", NULL))) {
         return;
     }
-    vt_scheduler_set_state(self->pool, self->worker, VT_WORKER_READY);
+    vt_task_queue_set_state(self->pool, self->worker, VT_WORKER_READY);
     self->worker->has_started = true;
     vt_waiter *waiter = self->main;
     vt_wait_park(waiter, NULL);
@@ -407,7 +407,7 @@ static void serve(void)
     self->main = NULL;
     vt_wait_end(waiter);
     vt_watch_cancel(&self->pause);
-    vt_inbox_release();
+    vt_notifier_watch_release();
 }
 
 /* Exceptions need a frame to be thrown in. */
@@ -425,19 +425,19 @@ static ZEND_NAMED_FUNCTION(serve_in_frame)
 static void fail_remaining_tasks(void)
 {
     const char *words = self->worker->last_words;
-    vt_scheduler_set_state(self->pool, self->worker, VT_WORKER_ABANDONED);
+    vt_task_queue_set_state(self->pool, self->worker, VT_WORKER_ABANDONED);
     if (self->culprit) {
-        vt_scheduler_finish(self->pool, self->culprit, VT_TASK_FAILED, vt_failure_create("Error", words));
+        vt_task_queue_finish(self->pool, self->culprit, VT_TASK_FAILED, vt_failure_create("Error", words));
     }
     char message[sizeof(self->worker->last_words) + 32];
     snprintf(message, sizeof(message), "its worker ended: %s", words);
-    vt_scheduler_abandon(self->pool, self->worker, message);
+    vt_task_queue_abandon(self->pool, self->worker, message);
 }
 
-void vt_worker_run(vt_scheduler *pool, vt_worker *worker)
+void vt_worker_run(vt_task_queue *pool, vt_worker *worker)
 {
-    vt_sentry sentry;
-    int error = vt_sentry_post(&sentry, worker);
+    vt_interrupt_thread sentry;
+    int error = vt_interrupt_thread_start(&sentry, worker);
     if (error) {
         strlcpy(worker->last_words, strerror(error), sizeof(worker->last_words));
         return;
@@ -463,7 +463,7 @@ void vt_worker_run(vt_scheduler *pool, vt_worker *worker)
     self->main = NULL;
     self->will_pull = true;
     fail_remaining_tasks();
-    vt_sentry_dismiss(&sentry);
+    vt_interrupt_thread_stop(&sentry);
     php_free_shutdown_functions();
 }
 
@@ -490,9 +490,8 @@ static ZEND_NAMED_FUNCTION(guard_fiber_suspend)
 void vt_worker_startup(void)
 {
     frame_name = zend_string_init_interned(ZEND_STRL("{worker}"), true);
-    vt_inbox_listen(on_ring);
+    vt_notifier_watch_listen(on_notification);
     zend_observer_error_register(note_fatal_error);
-    next_interrupt_function = zend_interrupt_function;
-    zend_interrupt_function = interrupt_computing_task;
+    next_interrupt_function = vt_interrupt_hook(interrupt_computing_task);
     fiber_suspend = vt_function_hook(&zend_ce_fiber->function_table, "suspend", guard_fiber_suspend);
 }

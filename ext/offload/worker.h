@@ -2,13 +2,13 @@
 #ifndef VOLTAIC_OFFLOAD_WORKER_H
 #define VOLTAIC_OFFLOAD_WORKER_H
 
-#include "ext/offload/scheduler.h"
+#include "ext/offload/task_queue.h"
 #include "loop/list.h"
 
 void vt_worker_startup(void);
 
 /* In a request that has just started, on a participant. When it returns, the request should end. */
-void vt_worker_run(vt_scheduler *pool, vt_worker *worker);
+void vt_worker_run(vt_task_queue *pool, vt_worker *worker);
 
 void vt_worker_deactivate(void);
 

@@ -1,10 +1,10 @@
 #include "ext/offload/workers.h"
 
-#include "ext/ipc/settings.h"
+#include "ext/engine/settings.h"
 #include "ext/offload/exceptions.h"
-#include "ext/offload/host.h"
 #include "ext/offload/supervisor.h"
 #include "ext/offload/worker.h"
+#include "ext/offload/worker_backend.h"
 #include "loop/clock.h"
 
 #include <SAPI.h>
@@ -71,7 +71,7 @@ bool vt_workers_limits(vt_pool_limits *limits)
 
 bool vt_workers_enabled(void)
 {
-    if (EXPECTED(vt_scheduler_get() != NULL)) {
+    if (EXPECTED(vt_task_queue_get() != NULL)) {
         return true;
     }
     vt_pool_limits limits;
@@ -83,27 +83,27 @@ bool vt_workers_enabled(void)
 
 void vt_workers_check(void)
 {
-    if (UNEXPECTED(vt_host_lost())) {
+    if (UNEXPECTED(vt_backend_lost())) {
         running_in = 0;
-        vt_supervisor_bury(vt_scheduler_get());
+        vt_supervisor_bury(vt_task_queue_get());
     }
 }
 
 static void start(const vt_pool_limits *limits)
 {
-    vt_scheduler *pool = vt_scheduler_get();
-    if (!pool && !(pool = vt_scheduler_create(limits, vt_under_web_server()))) {
+    vt_task_queue *pool = vt_task_queue_get();
+    if (!pool && !(pool = vt_task_queue_create(limits, vt_under_web_server()))) {
         zend_throw_exception_ex(vt_async_exception_ce, 0, "Cannot start the async pool: %s", strerror(errno));
-    } else if (vt_host_start(pool)) {
+    } else if (vt_backend_start(pool)) {
         running_in = vt_arena.generation;
     }
 }
 
-vt_scheduler *vt_workers_open(void)
+vt_task_queue *vt_workers_open(void)
 {
     vt_workers_check();
     if (EXPECTED(is_running()) || vt_in_worker()) {
-        return vt_scheduler_get();
+        return vt_task_queue_get();
     }
     vt_pool_limits limits;
     if (php_during_module_startup()) {
@@ -115,15 +115,15 @@ vt_scheduler *vt_workers_open(void)
         }
         pthread_mutex_unlock(&starting);
     }
-    return EG(exception) ? NULL : vt_scheduler_get();
+    return EG(exception) ? NULL : vt_task_queue_get();
 }
 
 void vt_workers_drain(uint64_t request)
 {
     uint64_t deadline = vt_deadline(DRAIN_TIME);
-    for (bool give_up = false; is_running() && vt_scheduler_runs_for(vt_scheduler_get(), request, give_up);) {
+    for (bool give_up = false; is_running() && vt_task_queue_runs_for(vt_task_queue_get(), request, give_up);) {
         if (give_up) {
-            vt_doorbell_ring(vt_scheduler_get()->supervisor_slot);
+            vt_notify(vt_task_queue_get()->supervisor_slot);
             return;
         }
         usleep(500);
@@ -134,14 +134,14 @@ void vt_workers_drain(uint64_t request)
 
 void vt_workers_stop(void)
 {
-    vt_scheduler *pool = is_running() ? vt_scheduler_get() : NULL;
+    vt_task_queue *pool = is_running() ? vt_task_queue_get() : NULL;
     if (pool) {
         running_in = 0;
         pool->stopping = true;
-        vt_doorbell_ring(pool->supervisor_slot);
-        vt_host_join();
+        vt_notify(pool->supervisor_slot);
+        vt_backend_join();
     }
-    if (vt_host_left_threads()) {
+    if (vt_backend_left_threads()) {
         (void)fflush(NULL);
         _exit(EG(exit_status));
     }

@@ -2,7 +2,7 @@
 #ifndef VOLTAIC_OFFLOAD_WORKERS_H
 #define VOLTAIC_OFFLOAD_WORKERS_H
 
-#include "ext/offload/scheduler.h"
+#include "ext/offload/task_queue.h"
 
 void vt_workers_register_settings(int module_number);
 
@@ -13,7 +13,7 @@ bool vt_workers_limits(vt_pool_limits *limits);
 bool vt_workers_enabled(void);
 
 /* For a participant: the pool, started if need be. NULL with an AsyncException. */
-vt_scheduler *vt_workers_open(void);
+vt_task_queue *vt_workers_open(void);
 
 /* Fails every task if the supervisor has died. */
 void vt_workers_check(void);

@@ -23,7 +23,7 @@ static void check_oldest(vt_pool *pool)
 /* A sweep has no caller to tell, or to cancel, and an outage must not stop the loop. */
 static void sweep(vt_job *job)
 {
-    vt_pool *pool = ((vt_tether *)job->subject)->target;
+    vt_pool *pool = ((vt_proxy_object *)job->subject)->target;
     if (!pool || pool->sweeping) {
         return;
     }
@@ -44,8 +44,8 @@ static const vt_job_type sweep_job = {.run = sweep, .name = "Async\\Pool's healt
 
 void vt_health_start(vt_pool *pool, double seconds)
 {
-    pool->health_tether = vt_tether_new(pool, NULL);
-    if (vt_watch_timer(&pool->health_timer, seconds, true, &sweep_job, &pool->health_tether->std)) {
+    pool->health_proxy = vt_proxy_object_new(pool, NULL);
+    if (vt_watch_timer(&pool->health_timer, seconds, true, &sweep_job, &pool->health_proxy->std)) {
         vt_watch_set_referenced(&pool->health_timer, false);
     }
 }
@@ -62,9 +62,9 @@ void vt_health_report(vt_pool *pool, zend_get_gc_buffer *buffer)
 
 void vt_health_free(vt_pool *pool)
 {
-    if (pool->health_tether) {
-        pool->health_tether->target = NULL;
-        vt_release_object(&pool->health_tether->std);
+    if (pool->health_proxy) {
+        pool->health_proxy->target = NULL;
+        vt_release_object(&pool->health_proxy->std);
     }
     vt_watch_abandon(&pool->health_timer);
 }

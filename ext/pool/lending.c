@@ -102,7 +102,7 @@ vt_pool_answer vt_pool_acquire_slowly(vt_pool *pool, vt_pool_request *request)
     if (request->cancellation && !vt_cancellation_check(Z_OBJ_P(request->cancellation))) {
         return VT_POOL_THREW;
     }
-    if (UNEXPECTED(pool->ledger.streams) && (vt_slots_are_full(pool) || pool->probe)) {
+    if (UNEXPECTED(pool->table.streams) && (vt_slots_are_full(pool) || pool->probe)) {
         vt_slots_reclaim(pool);
     }
     if (UNEXPECTED(pool->state == VT_BREAKER_INACTIVE) && !EG(exception)) {

@@ -51,9 +51,9 @@ void vt_slots_dismiss_waiters(vt_pool *pool, vt_pool_answer answer)
     }
 }
 
-static void write_off(vt_ledger *ledger, zend_long loans, uint64_t probe)
+static void write_off(vt_resource_table *table, zend_long loans, uint64_t probe)
 {
-    vt_pool *pool = VT_CONTAINER(ledger, vt_pool, ledger);
+    vt_pool *pool = VT_CONTAINER(table, vt_pool, table);
     pool->active -= loans;
     vt_breaker_end_probe(pool, probe, false);
     if (!vt_list_empty(&pool->waiters) && EG(active) && !CG(unclean_shutdown)) {
@@ -68,7 +68,7 @@ void vt_slots_init(vt_pool *pool)
     vt_list_init(&pool->idle.places);
     vt_list_init(&pool->doomed.places);
     vt_list_init(&pool->waiters);
-    vt_ledger_init(&pool->ledger, write_off);
+    vt_resource_table_init(&pool->table, write_off);
 }
 
 void vt_slots_free(vt_pool *pool)
@@ -77,7 +77,7 @@ void vt_slots_free(vt_pool *pool)
     while (pool->idle.length || pool->doomed.length) {
         shift(pool->idle.length ? &pool->idle : &pool->doomed);
     }
-    vt_ledger_free(&pool->ledger);
+    vt_resource_table_free(&pool->table);
 }
 
 vt_resource *vt_slot_take_idle(vt_pool *pool)
@@ -93,7 +93,7 @@ vt_resource *vt_slot_create(vt_pool *pool, uint64_t probe)
         vt_breaker_end_probe(pool, probe, vt_breaker_report_exception(pool));
         return NULL;
     }
-    return vt_ledger_add(&pool->ledger, &value);
+    return vt_resource_table_add(&pool->table, &value);
 }
 
 /* Returns whether the callback returned false. */
@@ -127,7 +127,7 @@ void vt_slot_destroy(vt_pool *pool, vt_resource *resource)
     if (pool->callbacks[VT_POOL_DESTRUCTOR]) {
         call_with(pool->callbacks[VT_POOL_DESTRUCTOR], resource);
     }
-    vt_ledger_remove(resource);
+    vt_resource_table_remove(resource);
     vt_exception_restore(stash);
 }
 
@@ -203,7 +203,7 @@ void vt_slot_refill(vt_pool *pool)
 
 void vt_slots_reclaim(vt_pool *pool)
 {
-    vt_resource *resource = vt_ledger_find_dropped_stream(&pool->ledger);
+    vt_resource *resource = vt_resource_table_find_dropped_stream(&pool->table);
     if (resource) {
         vt_breaker_end_probe(pool, vt_resource_take_back(resource), false);
         vt_slot_retire(pool, resource);

@@ -1,6 +1,7 @@
 /* Revolt\EventLoop: which driver is the current one. */
 #include "ext/engine/call.h"
 #include "ext/engine/exception.h"
+#include "ext/engine/hooks.h"
 #include "ext/engine/parameters.h"
 #include "ext/revolt/driver.h"
 #include "ext/revolt/revolt.h"

@@ -1,6 +1,6 @@
 /* Revolt\EventLoop\DriverFactory. */
-#include "ext/engine/call.h"
 #include "ext/engine/parameters.h"
+#include "ext/engine/settings.h"
 #include "ext/revolt/driver.h"
 #include "ext/revolt/revolt.h"
 

@@ -54,7 +54,7 @@ void vt_watch_abandon(vt_watch *watch);
  * collection. Returns false after an exception. */
 bool vt_prepare_to_park(void);
 
-/* The running fiber's Suspension, owned by the caller, or NULL after an exception. For ext/amp/wait.c. */
+/* The running fiber's Suspension, owned by the caller, or NULL after an exception. For ext/wait/wait.c. */
 zend_object *vt_get_suspension(void);
 void vt_suspend(zend_object *suspension, zval *result);
 void vt_resume(zend_object *suspension, zval *value);

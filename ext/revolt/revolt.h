@@ -2,7 +2,7 @@
 #ifndef VOLTAIC_REVOLT_REVOLT_H
 #define VOLTAIC_REVOLT_REVOLT_H
 
-#include "ext/voltaic.h"
+#include "ext/engine/component.h"
 
 extern const vt_component vt_revolt_component;
 

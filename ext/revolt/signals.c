@@ -1,7 +1,7 @@
 /* Signal watchers, and living beside pcntl_signal()'s handlers. */
 #include "ext/revolt/watchers.h"
 
-#include "ext/engine/call.h"
+#include "ext/engine/hooks.h"
 #include "ext/revolt/errors.h"
 #include "ext/revolt/revolt.h"
 

@@ -1,5 +1,5 @@
 /* One turn of the loop. Callbacks become due in the originals' order: defers, signals, reads, writes, timers. */
-#include "ext/engine/call.h"
+#include "ext/engine/hooks.h"
 #include "ext/revolt/activity.h"
 #include "ext/revolt/scheduler.h"
 #include "ext/revolt/watchers.h"

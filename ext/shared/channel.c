@@ -28,17 +28,17 @@ uint64_t vt_channel_count(const vt_channel *channel)
 static uint64_t room(const vt_object *object)
 {
     const vt_channel *channel = (const vt_channel *)object;
-    return channel->closed ? VT_GATE_WIDE_OPEN : channel->capacity - in_ring(channel);
+    return channel->closed ? VT_SUPPLY_ENDED : channel->capacity - in_ring(channel);
 }
 
 static uint64_t items(const vt_object *object)
 {
     const vt_channel *channel = (const vt_channel *)object;
-    return channel->closed ? VT_GATE_WIDE_OPEN : vt_channel_count(channel);
+    return channel->closed ? VT_SUPPLY_ENDED : vt_channel_count(channel);
 }
 
-static const vt_passage sending = {offsetof(vt_channel, senders.gate), room, "channel send"};
-static const vt_passage receiving = {offsetof(vt_channel, receivers.gate), items, "channel receive"};
+static const vt_shared_wait sending = {offsetof(vt_channel, senders.gate), room, "channel send"};
+static const vt_shared_wait receiving = {offsetof(vt_channel, receivers.gate), items, "channel receive"};
 
 static vt_object *object_of(vt_channel *channel)
 {
@@ -58,11 +58,11 @@ static zend_always_inline vt_transfer enter(vt_channel *channel, bool sends, uin
     if (EXPECTED(position_of(end) < end->horizon && !end->gate.first)) {
         return VT_TRANSFER_OK;
     }
-    const vt_passage *passage = sends ? &sending : &receiving;
-    vt_outcome outcome = vt_gate_admits(&end->gate, passage->supply(object_of(channel)))
-                             ? VT_PASSED
-                             : vt_passage_wait(passage, object_of(channel), deadline);
-    if (outcome == VT_PASSED) {
+    const vt_shared_wait *passage = sends ? &sending : &receiving;
+    vt_outcome outcome = vt_wait_queue_admits(&end->gate, passage->supply(object_of(channel)))
+                             ? VT_ACQUIRED
+                             : vt_shared_wait_park(passage, object_of(channel), deadline);
+    if (outcome == VT_ACQUIRED) {
         end->horizon = sends ? channel->receivers.position + channel->capacity : channel->senders.position;
         return VT_TRANSFER_OK;
     }
@@ -73,12 +73,12 @@ static zend_always_inline vt_transfer enter(vt_channel *channel, bool sends, uin
 }
 
 /* Moves an end on by one and unlocks it; then lets the other end's waiters know. */
-static zend_always_inline void advance(vt_channel *channel, vt_channel_end *end, const vt_passage *opposite)
+static zend_always_inline void advance(vt_channel *channel, vt_channel_end *end, const vt_shared_wait *opposite)
 {
     end->position = position_of(end) + 1;
     vt_unlock(&end->gate.lock);
-    if (UNEXPECTED(__atomic_load_n(&vt_passage_gate(opposite, object_of(channel))->waiting, __ATOMIC_SEQ_CST))) {
-        vt_passage_notify(opposite, object_of(channel));
+    if (UNEXPECTED(__atomic_load_n(&vt_shared_wait_queue(opposite, object_of(channel))->waiting, __ATOMIC_SEQ_CST))) {
+        vt_shared_wait_notify(opposite, object_of(channel));
     }
 }
 
@@ -162,7 +162,7 @@ static void give_back(vt_channel *channel, HashTable *values)
         vt_draft_discard(&draft);
         vt_shared_count(VT_EVENT_ITEM_DROPPED, !item);
     }
-    vt_passage_notify(&receiving, object_of(channel));
+    vt_shared_wait_notify(&receiving, object_of(channel));
 }
 
 static zend_always_inline void send_one(INTERNAL_FUNCTION_PARAMETERS, bool timed, uint64_t deadline)
@@ -305,8 +305,8 @@ ZEND_METHOD(OxPHP_Shared_Channel, close)
     vt_channel *channel = vt_shared_this(ZEND_THIS);
     if (channel) {
         RETVAL_BOOL(shut(channel));
-        vt_passage_notify(&receiving, object_of(channel));
-        vt_passage_notify(&sending, object_of(channel));
+        vt_shared_wait_notify(&receiving, object_of(channel));
+        vt_shared_wait_notify(&sending, object_of(channel));
     }
 }
 
@@ -369,8 +369,8 @@ static void destroy(vt_object *object)
 
 static void abandon(vt_object *object, uint32_t participant)
 {
-    vt_passage_abandon(&sending, object, participant);
-    vt_passage_abandon(&receiving, object, participant);
+    vt_shared_wait_abandon(&sending, object, participant);
+    vt_shared_wait_abandon(&receiving, object, participant);
 }
 
 static void close_at_shutdown(vt_container *container, ZEND_ATTRIBUTE_UNUSED void *context)

@@ -8,7 +8,7 @@
 #include "ext/shared/cell.h"
 
 typedef struct vt_channel_end {
-    vt_gate gate;
+    vt_wait_queue gate;
     /* How far the other end was last seen to let this one go. Until then, its cache line is left alone. */
     _Alignas(VT_CACHE_LINE) uint64_t horizon;
     _Alignas(VT_CACHE_LINE) _Atomic uint64_t position;

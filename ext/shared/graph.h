@@ -5,15 +5,15 @@
 #ifndef VOLTAIC_SHARED_GRAPH_H
 #define VOLTAIC_SHARED_GRAPH_H
 
-#include "ext/ipc/ring.h"
+#include "ext/ipc/arena_list.h"
 #include "ext/ipc/value.h"
 #include "ext/shared/shared.h"
 
 /* The first member of the objects that can hold others. All of it is under the graph's lock. */
 typedef struct vt_container {
     vt_shared shared;
-    vt_ring links;
-    vt_ring census;
+    vt_arena_list links;
+    vt_arena_list census;
     uint64_t search, depth; /* The last search to reach it, and how far in. */
     vt_offset next_to_search;
 } vt_container;
@@ -21,7 +21,7 @@ typedef struct vt_container {
 /* Belongs to one cell of one container. */
 typedef struct vt_link {
     vt_object object;
-    vt_ring siblings;
+    vt_arena_list siblings;
     vt_offset blob; /* Owned. */
 } vt_link;
 

@@ -12,7 +12,7 @@ typedef struct totals {
     double events[VT_EVENT_POOL_WAIT_NANOSECOND + 1];
 } totals;
 
-static double blocked_at(const vt_gate *gate)
+static double blocked_at(const vt_wait_queue *gate)
 {
     return (double)(vt_lock_peek(&gate->waiting) + vt_lock_peek(&gate->granted));
 }
@@ -33,7 +33,7 @@ static void add_container(vt_container *container, void *context)
         sum->max_entries += cap;
         sum->map_saturation = MAX(sum->map_saturation, map->max_entries ? entries / cap : 0);
     } else if (kind == VT_KIND_POOL) {
-        vt_pool_stats stats = vt_ledger_stats(vt_at(((vt_pool *)container)->ledger));
+        vt_pool_stats stats = vt_pool_counts_stats(vt_at(((vt_pool *)container)->counts));
         sum->in_use += (double)stats.in_use;
         sum->idle += (double)stats.idle;
         sum->waiting += (double)stats.waiting;

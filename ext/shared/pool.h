@@ -2,7 +2,7 @@
 #define VOLTAIC_SHARED_POOL_H
 
 #include "ext/shared/cell.h"
-#include "ext/shared/ledger.h"
+#include "ext/shared/pool_counts.h"
 
 /* A callback as other participants get it. */
 typedef struct vt_portable_callback {
@@ -16,7 +16,7 @@ typedef struct vt_portable_callback {
 
 typedef struct vt_pool {
     vt_container container;
-    vt_offset ledger;      /* Owned. */
+    vt_offset counts;      /* Owned. */
     uint64_t idle_timeout; /* A duration, or VT_NEVER. */
     vt_portable_callback factory, destroy;
 } vt_pool;

@@ -1,12 +1,12 @@
 #include "ext/shared/shared.h"
 
-#include "ext/ipc/settings.h"
+#include "ext/engine/settings.h"
 #include "ext/ipc/value.h"
 #include "ext/shared/channel.h"
 #include "ext/shared/errors.h"
 #include "ext/shared/graph.h"
+#include "ext/shared/local_pool.h"
 #include "ext/shared/result.h"
-#include "ext/shared/stock.h"
 
 #include <main/SAPI.h>
 
@@ -200,7 +200,7 @@ static void startup(int module_number)
 static void deactivate(void)
 {
     vt_results_forget();
-    vt_stocks_forget();
+    vt_local_pools_forget();
     /* A script's end is its process's. Under a server, state outlives the request. */
     if (vt_shared_exists() && !vt_self->reserved && strcmp(sapi_module.name, "cli") == 0) {
         vt_shared_state()->closing = true;

@@ -3,7 +3,7 @@
 #define VOLTAIC_SHARED_H
 
 #include "ext/ipc/handle.h"
-#include "ext/ipc/passage.h"
+#include "ext/ipc/shared_wait.h"
 
 extern const vt_component vt_shared_component;
 

@@ -26,7 +26,7 @@ final class InstallTest extends TestCase
                 tar -C "$ROOT" --null --ignore-failed-read -T - -cf - | tar -C origin -xf -
             cd origin
             git init -q && git add . && git -c user.name=test -c user.email=test@localhost commit -qm Release
-            git tag "v$(sed -n \'s/^#define VOLTAIC_VERSION "\(.*\)"/\1/p\' ext/voltaic.h)"
+            git tag "v$(sed -n \'s/^#define VOLTAIC_VERSION "\(.*\)"/\1/p\' ext/version.h)"
         ');
     }
 

@@ -1,0 +1,34 @@
+/* Numeric settings that come from the environment (NAME) or from the ini setting voltaic.name, which wins. */
+#ifndef VOLTAIC_ENGINE_SETTINGS_H
+#define VOLTAIC_ENGINE_SETTINGS_H
+
+#include "ext/engine/component.h"
+
+/* What may stand around any setting's value. */
+#define VT_SETTING_PADDING " \t\r\n\"'"
+
+typedef enum vt_setting_unit {
+    VT_SETTING_COUNT,
+    VT_SETTING_BYTES, /* Also takes K, M and G, with or without B or iB. */
+    VT_SETTING_CORES, /* Also takes "auto", for one per usable core. */
+} vt_setting_unit;
+
+typedef struct vt_setting {
+    const char *name; /* As in the environment: "ASYNC_WORKERS". */
+    vt_setting_unit unit;
+    zend_long fallback, minimum, maximum;
+} vt_setting;
+
+/* At startup: declares the ini setting. */
+void vt_setting_register(const vt_setting *setting, int module_number);
+
+/*
+ * Read on first use, not at startup: php-fpm applies a pool's environment and ini values later. Blanks and quotes
+ * around the value are ignored, and an empty one is unset. A bad one throws an ERROR that names it, and gives false.
+ */
+bool vt_setting_read(const vt_setting *setting, zend_long *value, zend_class_entry *error);
+
+/* getenv(), as PHP code sees it: owned, or NULL if the variable is unset, empty or "0". */
+zend_string *vt_getenv(const char *name);
+
+#endif

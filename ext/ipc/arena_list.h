@@ -1,0 +1,37 @@
+/* A circular list in the arena, changed under a vt_lock. */
+#ifndef VOLTAIC_IPC_ARENA_LIST_H
+#define VOLTAIC_IPC_ARENA_LIST_H
+
+#include "ext/ipc/lock.h"
+
+/* Both a list and a node. Zeroes before it is first used. */
+typedef struct vt_arena_list {
+    vt_offset next, previous;
+} vt_arena_list;
+
+/* The node after NODE, or NULL at the end of the list. */
+static inline vt_arena_list *vt_arena_list_next(const vt_arena_list *list, const vt_arena_list *node)
+{
+    return node->next && node->next != vt_offset_of(list) ? vt_at(node->next) : NULL;
+}
+
+/* At the end of LIST, which is to say before it: given a node, this inserts. */
+static inline void vt_arena_list_add(vt_lock *lock, vt_arena_list *list, vt_arena_list *node)
+{
+    vt_arena_list *last = list->previous ? vt_at(list->previous) : list;
+    vt_lock_set(lock, &node->next, vt_offset_of(list));
+    vt_lock_set(lock, &node->previous, vt_offset_of(last));
+    vt_lock_set(lock, &last->next, vt_offset_of(node));
+    vt_lock_set(lock, &list->previous, vt_offset_of(node));
+}
+
+/* Also takes a list's head out, and leaves its nodes in a ring of their own. */
+static inline void vt_arena_list_remove(vt_lock *lock, const vt_arena_list *node)
+{
+    if (node->next) {
+        vt_lock_set(lock, &((vt_arena_list *)vt_at(node->previous))->next, node->next);
+        vt_lock_set(lock, &((vt_arena_list *)vt_at(node->next))->previous, node->previous);
+    }
+}
+
+#endif

@@ -1,0 +1,74 @@
+#include "ext/ipc/wait_queue.h"
+
+#include "ext/ipc/participant.h"
+
+static vt_ticket *ticket_at(vt_offset offset)
+{
+    return vt_at(offset);
+}
+
+vt_ticket *vt_wait_queue_enter(vt_wait_queue *gate, uint32_t note)
+{
+    vt_ticket *ticket = vt_heap_alloc(sizeof(vt_ticket));
+    if (!ticket) {
+        return NULL;
+    }
+    *ticket = (vt_ticket){.previous = gate->last, .participant = vt_self_id, .note = note};
+    vt_lock *lock = &gate->lock;
+    vt_offset offset = vt_offset_of(ticket);
+    vt_lock_set(lock, gate->last ? &ticket_at(gate->last)->next : &gate->first, offset);
+    vt_lock_set(lock, &gate->last, offset);
+    if (!gate->next_in_line) {
+        vt_lock_set(lock, &gate->next_in_line, offset);
+    }
+    vt_lock_set(lock, &gate->waiting, gate->waiting + 1);
+    vt_lock_commit(lock);
+    /* A supplier that does without this lock adds its unit and then reads the count: one of the two sees the other. */
+    __atomic_fetch_add(&gate->waiting, 0, __ATOMIC_SEQ_CST);
+    return ticket;
+}
+
+void vt_wait_queue_exit(vt_wait_queue *gate, vt_ticket *ticket)
+{
+    vt_lock *lock = &gate->lock;
+    vt_lock_set(lock, ticket->previous ? &ticket_at(ticket->previous)->next : &gate->first, ticket->next);
+    vt_lock_set(lock, ticket->next ? &ticket_at(ticket->next)->previous : &gate->last, ticket->previous);
+    if (gate->next_in_line == vt_offset_of(ticket)) {
+        vt_lock_set(lock, &gate->next_in_line, ticket->next);
+    }
+    uint64_t *count = ticket->granted ? &gate->granted : &gate->waiting;
+    vt_lock_set(lock, count, *count - 1);
+    vt_lock_commit(lock);
+    vt_heap_free(ticket);
+}
+
+bool vt_wait_queue_grant_and_unlock(vt_wait_queue *gate, uint64_t supply)
+{
+    vt_lock *lock = &gate->lock;
+    bool own = false;
+    vt_lock_commit(lock);
+    while (gate->next_in_line && gate->granted < supply) {
+        vt_ticket *ticket = ticket_at(gate->next_in_line);
+        vt_lock_set(lock, &ticket->granted, true);
+        vt_lock_set(lock, &gate->next_in_line, ticket->next);
+        vt_lock_set(lock, &gate->granted, gate->granted + 1);
+        vt_lock_set(lock, &gate->waiting, gate->waiting - 1);
+        vt_lock_commit(lock);
+        vt_notifier_post(vt_slot_of(ticket->participant), ticket->note);
+        own |= ticket->participant == vt_self_id;
+    }
+    vt_unlock(lock);
+    vt_notifier_flush();
+    return own;
+}
+
+void vt_wait_queue_purge(vt_wait_queue *gate, uint32_t participant)
+{
+    for (vt_offset offset = gate->first; offset;) {
+        vt_ticket *ticket = ticket_at(offset);
+        offset = ticket->next;
+        if (ticket->participant == participant) {
+            vt_wait_queue_exit(gate, ticket);
+        }
+    }
+}

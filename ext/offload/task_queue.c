@@ -1,0 +1,401 @@
+#include "ext/offload/task_queue.h"
+
+#include "ext/offload/failure.h"
+#include "loop/list.h"
+
+#define FOREACH_TASK(task, list) \
+    for (vt_task *task = task_after(list, list); task; task = task_after(list, &task->links))
+
+static vt_task *task_after(const vt_arena_list *list, const vt_arena_list *node)
+{
+    vt_arena_list *next = vt_arena_list_next(list, node);
+    return next ? VT_CONTAINER(next, vt_task, links) : NULL;
+}
+
+static void add(vt_lock *lock, uint64_t *word, int amount)
+{
+    vt_lock_set(lock, word, *word + amount);
+}
+
+/* Takes a task off the queue or its worker's list. */
+static void unlink_task(vt_task_queue *pool, vt_task *task)
+{
+    vt_arena_list_remove(&pool->lock, &task->links);
+    add(&pool->lock, task->state == VT_TASK_QUEUED ? &pool->queued : &((vt_worker *)vt_at(task->worker))->load, -1);
+}
+
+static void release_blob(vt_offset blob)
+{
+    if (blob) {
+        vt_object_release(vt_at(blob));
+    }
+}
+
+static void destroy_task(vt_object *object)
+{
+    const vt_task *task = (vt_task *)object;
+    release_blob(task->code);
+    release_blob(task->input);
+    release_blob(task->output);
+}
+
+void vt_task_queue_startup(void)
+{
+    vt_kinds[VT_KIND_TASK].destroy = destroy_task;
+}
+
+vt_task_queue *vt_task_queue_create(const vt_pool_limits *limits, bool under_web_server)
+{
+    uint32_t places = limits->workers + VT_SPARE_WORKERS;
+    vt_task_queue *pool = vt_heap_zalloc(sizeof(*pool) + places * sizeof(vt_worker));
+    int slot = pool ? vt_participant_reserve() : -1;
+    for (uint32_t i = 0; i < places && slot >= 0; i++) {
+        vt_worker *worker = &pool->workers[i];
+        worker->slot = slot;
+        sem_init(&worker->sentry, true, 0);
+        slot = vt_participant_reserve();
+    }
+    if (slot < 0) {
+        if (pool) {
+            vt_heap_free(pool);
+        }
+        return NULL;
+    }
+    pool->supervisor_slot = slot;
+    pool->limits = *limits;
+    pool->places = places;
+    pool->under_web_server = under_web_server;
+    atomic_store(vt_arena_root(VT_ROOT_OFFLOAD), vt_offset_of(pool));
+    return pool;
+}
+
+static bool takes_tasks(const vt_worker *worker)
+{
+    return worker->state == VT_WORKER_STARTING || worker->state == VT_WORKER_READY;
+}
+
+static uint32_t count_free_workers(const vt_task_queue *pool)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < pool->places; i++) {
+        count += takes_tasks(&pool->workers[i]) && pool->workers[i].load == 0;
+    }
+    return count;
+}
+
+/*
+ * Unlocks, and rings one free worker for each queued task, those that are awake first. If there are too few, it
+ * rings every worker: only a worker itself can tell whether its tasks are waiting or computing.
+ */
+static void unlock_and_notify(vt_task_queue *pool)
+{
+    uint16_t slots[VT_MAX_WORKERS + VT_SPARE_WORKERS];
+    uint32_t count = 0;
+    uint64_t wanted = pool->queued;
+    bool everyone = wanted > count_free_workers(pool);
+    for (uint32_t i = 0; i < pool->places; i++) {
+        const vt_worker *worker = &pool->workers[i];
+        if (worker->state == VT_WORKER_READY && (everyone || worker->load == 0)) {
+            slots[count++] = worker->slot;
+        }
+    }
+    vt_unlock(&pool->lock);
+
+    for (uint32_t i = 0, awake = 0; wanted < count && awake < wanted && i < count; i++) {
+        if (!vt_notifier_asleep(slots[i])) {
+            uint16_t other = slots[awake];
+            slots[awake++] = slots[i];
+            slots[i] = other;
+        }
+    }
+    for (uint32_t i = 0; i < count && i < wanted + (everyone ? count : 0); i++) {
+        vt_notify(slots[i]);
+    }
+}
+
+vt_task *vt_task_queue_submit(vt_task_queue *pool, vt_blob *code, vt_blob *input, uint64_t ticket, uint64_t request)
+{
+    vt_task *task = vt_object_create(VT_KIND_TASK, sizeof(*task));
+    if (!task) {
+        vt_object_release(&input->object);
+        pool->rejected++;
+        return NULL;
+    }
+    memset(&task->links, 0, sizeof(*task) - offsetof(vt_task, links));
+    vt_object_retain(&code->object);
+    task->code = vt_offset_of(code);
+    task->input = vt_offset_of(input);
+    task->ticket = ticket;
+    task->owner = vt_self_slot();
+    task->request = request;
+
+    vt_lock_acquire(&pool->lock);
+    if (pool->queued >= pool->limits.queue_capacity ||
+        pool->in_flight >= (uint64_t)pool->limits.tasks_per_worker * pool->limits.workers) {
+        vt_unlock(&pool->lock);
+        vt_object_release(&task->object);
+        pool->rejected++;
+        return NULL;
+    }
+    vt_arena_list_add(&pool->lock, &pool->queue, &task->links);
+    add(&pool->lock, &pool->queued, 1);
+    add(&pool->lock, &pool->in_flight, 1);
+    add(&pool->lock, &pool->dispatched, 1);
+    unlock_and_notify(pool);
+    if (atomic_load(&pool->short_handed)) {
+        vt_notify(pool->supervisor_slot);
+    }
+    return task;
+}
+
+vt_task *vt_task_queue_take(vt_task_queue *pool, vt_worker *worker)
+{
+    /* Whoever queues a task after this look rings. */
+    if (vt_lock_peek(&pool->queued) == 0) {
+        return NULL;
+    }
+    vt_lock_acquire(&pool->lock);
+    vt_task *task = task_after(&pool->queue, &pool->queue);
+    /* A new task could hold up those that wait here, so free workers go first. */
+    if (!task || worker->state != VT_WORKER_READY || worker->load >= pool->limits.tasks_per_worker ||
+        (worker->load > 0 && pool->queued <= count_free_workers(pool))) {
+        vt_unlock(&pool->lock);
+        return NULL;
+    }
+    unlink_task(pool, task);
+    vt_arena_list_add(&pool->lock, &worker->tasks, &task->links);
+    add(&pool->lock, &worker->load, 1);
+    vt_lock_set(&pool->lock, &task->state, VT_TASK_RUNNING);
+    task->worker = vt_offset_of(worker);
+    vt_object_retain(&task->object);
+    vt_unlock(&pool->lock);
+    return task;
+}
+
+/* Ends a task that is queued or running, and unlocks. */
+static void end_and_unlock(vt_task_queue *pool, vt_task *task, vt_task_state outcome, vt_blob *output)
+{
+    vt_lock *lock = &pool->lock;
+    bool cancelled = task->cancelled;
+    uint32_t slot = task->owner;
+    unlink_task(pool, task);
+    add(lock, &pool->in_flight, -1);
+    add(lock, cancelled ? &pool->cancelled : outcome == VT_TASK_RETURNED ? &pool->completed : &pool->failed, 1);
+    vt_lock_set(lock, &task->state, outcome);
+    vt_lock_set(lock, &task->output, output ? vt_offset_of(output) : 0);
+    if (cancelled) {
+        vt_unlock(lock);
+        vt_object_release(&task->object);
+        return;
+    }
+    vt_lock_set(lock, &task->links.next, pool->mailboxes[slot]);
+    vt_lock_set(lock, &pool->mailboxes[slot], vt_offset_of(task));
+    vt_unlock(lock);
+    vt_notify(slot);
+}
+
+void vt_task_queue_finish(vt_task_queue *pool, vt_task *task, vt_task_state outcome, vt_blob *output)
+{
+    vt_lock_acquire(&pool->lock);
+    if (task->state == VT_TASK_RUNNING) {
+        end_and_unlock(pool, task, outcome, output);
+        return;
+    }
+    vt_unlock(&pool->lock);
+    if (output) {
+        vt_object_release(&output->object);
+    }
+}
+
+void vt_task_queue_put_back(vt_task_queue *pool, vt_task *task)
+{
+    vt_lock_acquire(&pool->lock);
+    if (task->state != VT_TASK_RUNNING) {
+        vt_unlock(&pool->lock);
+    } else if (task->cancelled) {
+        end_and_unlock(pool, task, VT_TASK_FAILED, NULL);
+    } else {
+        unlink_task(pool, task);
+        vt_arena_list_add(&pool->lock, vt_at(pool->queue.next),
+                          &task->links); /* The queue has been used, by this task. */
+        add(&pool->lock, &pool->queued, 1);
+        vt_lock_set(&pool->lock, &task->state, VT_TASK_QUEUED);
+        unlock_and_notify(pool);
+    }
+}
+
+static void cancel_and_unlock(vt_task_queue *pool, vt_task *task)
+{
+    vt_lock_set(&pool->lock, &task->cancelled, true);
+    if (task->state == VT_TASK_QUEUED) {
+        end_and_unlock(pool, task, VT_TASK_FAILED, NULL);
+        return;
+    }
+    vt_worker *worker = task->state == VT_TASK_RUNNING ? vt_at(task->worker) : NULL;
+    vt_unlock(&pool->lock);
+    if (worker) {
+        atomic_store(&worker->has_cancellations, true);
+        vt_notify(worker->slot);
+        vt_notify(pool->supervisor_slot);
+    }
+}
+
+void vt_task_queue_cancel(vt_task_queue *pool, vt_task *task)
+{
+    vt_lock_acquire(&pool->lock);
+    cancel_and_unlock(pool, task);
+}
+
+void vt_task_queue_collect(vt_task_queue *pool, uint32_t slot, void (*receive)(vt_task *task))
+{
+    if (!vt_lock_peek(&pool->mailboxes[slot])) {
+        return;
+    }
+    vt_lock_acquire(&pool->lock);
+    vt_offset newest = pool->mailboxes[slot], oldest = 0;
+    vt_lock_set(&pool->lock, &pool->mailboxes[slot], 0);
+    vt_unlock(&pool->lock);
+    while (newest) {
+        vt_task *task = vt_at(newest);
+        newest = task->links.next;
+        task->links.next = oldest;
+        oldest = vt_offset_of(task);
+    }
+    while (oldest) {
+        vt_task *task = vt_at(oldest);
+        oldest = task->links.next;
+        receive(task);
+    }
+}
+
+static vt_task *find_owned(vt_task_queue *pool, uint32_t slot)
+{
+    for (uint32_t i = 0; i <= pool->places; i++) {
+        const vt_arena_list *list = i == 0 ? &pool->queue : &pool->workers[i - 1].tasks;
+        FOREACH_TASK(task, list)
+        {
+            if (task->owner == slot && !task->cancelled) {
+                return task;
+            }
+        }
+    }
+    return NULL;
+}
+
+static void discard(vt_task *task)
+{
+    vt_object_release(&task->object);
+}
+
+void vt_task_queue_disown(vt_task_queue *pool, uint32_t slot)
+{
+    vt_lock_acquire(&pool->lock);
+    for (vt_task *task; (task = find_owned(pool, slot)); vt_lock_acquire(&pool->lock)) {
+        cancel_and_unlock(pool, task);
+    }
+    vt_unlock(&pool->lock);
+    vt_task_queue_collect(pool, slot, discard);
+}
+
+bool vt_task_queue_runs_for(vt_task_queue *pool, uint64_t request, bool give_up)
+{
+    bool runs = false;
+    vt_lock_acquire(&pool->lock);
+    for (vt_worker *worker = pool->workers; worker < pool->workers + pool->places; worker++) {
+        FOREACH_TASK(task, &worker->tasks)
+        {
+            if (task->request == request) {
+                runs = true;
+                worker->overdue |= give_up;
+            }
+        }
+    }
+    vt_unlock(&pool->lock);
+    return runs;
+}
+
+void vt_task_queue_set_state(vt_task_queue *pool, vt_worker *worker, vt_worker_state state)
+{
+    vt_lock_acquire(&pool->lock);
+    if (state > worker->state || state == VT_WORKER_VACANT) {
+        vt_lock_set(&pool->lock, &worker->state, state);
+    }
+    unlock_and_notify(pool);
+    vt_notify(pool->supervisor_slot);
+    vt_notify(worker->slot);
+}
+
+/* Fails the first COUNT tasks on LIST. */
+static void fail_list(vt_task_queue *pool, vt_arena_list *list, uint64_t count, const char *message)
+{
+    vt_blob *failure = vt_failure_create("OxPHP\\Async\\AsyncException", message);
+    vt_lock_acquire(&pool->lock);
+    for (vt_task *task; count-- > 0 && (task = task_after(list, list)); vt_lock_acquire(&pool->lock)) {
+        if (failure) {
+            vt_object_retain(&failure->object);
+        }
+        end_and_unlock(pool, task, VT_TASK_FAILED, failure);
+    }
+    vt_unlock(&pool->lock);
+    if (failure) {
+        vt_object_release(&failure->object);
+    }
+}
+
+static uint32_t count_cancelled(const vt_worker *worker)
+{
+    uint32_t count = 0;
+    FOREACH_TASK(task, &worker->tasks)
+    {
+        count += task->cancelled;
+    }
+    return count;
+}
+
+uint32_t vt_task_queue_count_cancelled(vt_task_queue *pool, vt_worker *worker)
+{
+    vt_lock_acquire(&pool->lock);
+    uint32_t count = count_cancelled(worker);
+    vt_unlock(&pool->lock);
+    return count;
+}
+
+void vt_task_queue_abandon(vt_task_queue *pool, vt_worker *worker, const char *message)
+{
+    vt_task_queue_set_state(pool, worker, VT_WORKER_ABANDONED);
+    fail_list(pool, &worker->tasks, UINT64_MAX, message);
+}
+
+void vt_task_queue_fail_queue(vt_task_queue *pool, const char *message)
+{
+    for (uint32_t i = 0; i < pool->places; i++) {
+        if (vt_lock_peek(&pool->workers[i].state) == VT_WORKER_READY) {
+            return;
+        }
+    }
+    /* Tasks that are dispatched in answer to these failures deserve another try. */
+    fail_list(pool, &pool->queue, vt_lock_peek(&pool->queued), message);
+}
+
+bool vt_task_queue_inspect(vt_task_queue *pool, vt_worker *worker, uint64_t now, uint64_t *unresponsive_for)
+{
+    bool untold = false;
+    *unresponsive_for = 0;
+    vt_lock_acquire(&pool->lock);
+    /* Then whatever keeps the worker busy, such as a coroutine that a task started, is unwanted. */
+    bool all_cancelled = count_cancelled(worker) == worker->load;
+    FOREACH_TASK(task, &worker->tasks)
+    {
+        uintptr_t fiber = task->cancelled ? atomic_load(&task->fiber) : 0;
+        untold |= fiber != 0;
+        if (fiber == 0 || (!all_cancelled && fiber != atomic_load(&worker->active_fiber))) {
+            task->unresponsive_since = 0;
+        } else if (task->unresponsive_since == 0) {
+            task->unresponsive_since = now;
+        } else {
+            *unresponsive_for = now - task->unresponsive_since;
+        }
+    }
+    vt_unlock(&pool->lock);
+    return untold;
+}

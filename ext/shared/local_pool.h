@@ -1,0 +1,34 @@
+/*
+ * One participant's part of a Pool: the callbacks, and the objects that it made. The Pool's handles own it. When they
+ * are gone while the Pool lives on elsewhere, as between two tasks, it is pinned until the Pool dies.
+ */
+#ifndef VOLTAIC_SHARED_LOCAL_POOL_H
+#define VOLTAIC_SHARED_LOCAL_POOL_H
+
+#include "ext/shared/pool.h"
+
+typedef struct vt_local_pool vt_local_pool;
+
+/* CLASS is the one that stocks have, though PHP code never sees one. */
+void vt_local_pools_startup(zend_class_entry *class);
+void vt_local_pools_forget(void);
+
+/* Gives a Pool's handle a new stock. It borrows the callbacks; DESTROY may be null. NULL with an exception. */
+vt_local_pool *vt_local_pool_create(vt_handle *handle, zval *factory, zval *destroy);
+
+/* The stock that the caller has for this Pool, which the handle then owns too; or NULL. */
+vt_local_pool *vt_local_pool_find(vt_handle *handle);
+
+/* From the destructor of a Pool's handle. */
+void vt_local_pool_part_with(vt_handle *handle);
+
+/* Reuses, creates or waits. Returns a reference; NULL after the deadline, or with an exception. */
+zend_object *vt_local_pool_acquire(vt_local_pool *stock, uint64_t deadline);
+
+/* Takes the reference back. Safe while an exception is pending. */
+void vt_local_pool_release(vt_local_pool *stock, zend_object *object);
+
+/* Destroys the idle objects: ALL of them, or those that are condemned or have expired. Returns how many. */
+zend_long vt_local_pool_evict(vt_local_pool *stock, bool all);
+
+#endif

@@ -1,0 +1,222 @@
+#include "ext/shared/pool_counts.h"
+
+/* How long an owner that is busy or blocked may keep a condemned object before its successor is made anyway. */
+#define GRACE_MILLISECONDS 100
+
+static uint64_t free_slots(const vt_object *object)
+{
+    const vt_pool_counts *counts = (const vt_pool_counts *)object;
+    return counts->max_size - vt_lock_peek(&counts->in_use);
+}
+
+static uint64_t room_to_create(const vt_object *object)
+{
+    const vt_pool_counts *counts = (const vt_pool_counts *)object;
+    return vt_lock_peek(&counts->living) <= counts->max_size ? VT_SUPPLY_ENDED : 0;
+}
+
+static const vt_shared_wait slots = {offsetof(vt_pool_counts, slots), free_slots, "pool"};
+static const vt_shared_wait room = {offsetof(vt_pool_counts, room), room_to_create, "pool"};
+
+static void add(vt_pool_counts *counts, uint64_t *count, int64_t amount)
+{
+    vt_lock_set(&counts->slots.lock, count, *count + (uint64_t)amount);
+}
+
+static vt_account *account_at(vt_offset offset)
+{
+    return offset ? vt_at(offset) : NULL;
+}
+
+static uint64_t count_idle(const vt_pool_counts *counts)
+{
+    uint64_t idle = 0;
+    for (const vt_account *account = account_at(counts->accounts); account; account = account_at(account->next)) {
+        idle += account->idle;
+    }
+    return idle;
+}
+
+static void tell(const vt_account *account)
+{
+    vt_shared_state()->pool_news++;
+    vt_notify_later(vt_slot_of((uint32_t)account->participant));
+}
+
+vt_pool_counts *vt_pool_counts_create(uint64_t max_size)
+{
+    vt_pool_counts *counts = vt_object_create(VT_KIND_POOL_COUNTS, sizeof(vt_pool_counts));
+    if (counts) {
+        memset(&counts->max_size, 0, sizeof(vt_pool_counts) - sizeof(vt_object));
+        counts->max_size = max_size;
+    }
+    return counts;
+}
+
+vt_account *vt_pool_counts_open_account(vt_pool_counts *counts)
+{
+    vt_account *account = vt_heap_alloc(sizeof(vt_account));
+    if (account) {
+        vt_lock_acquire(&counts->slots.lock);
+        *account = (vt_account){.next = counts->accounts, .participant = vt_self_id};
+        vt_lock_set(&counts->slots.lock, &counts->accounts, vt_offset_of(account));
+        vt_unlock(&counts->slots.lock);
+    }
+    return account;
+}
+
+/* Closes ACCOUNT or, given NULL, every account of the participant. */
+static void write_off(vt_pool_counts *counts, const vt_account *wanted, uint32_t participant)
+{
+    vt_lock_acquire(&counts->slots.lock);
+    vt_offset *place = &counts->accounts;
+    for (vt_account *account; (account = account_at(*place));) {
+        if (wanted ? account != wanted : account->participant != participant) {
+            place = &account->next;
+            continue;
+        }
+        vt_lock_set(&counts->slots.lock, place, account->next);
+        add(counts, &counts->in_use, -(int64_t)account->in_use);
+        add(counts, &counts->living, -(int64_t)account->living);
+        vt_lock_commit(&counts->slots.lock);
+        vt_heap_free(account);
+    }
+    vt_unlock(&counts->slots.lock);
+    vt_shared_wait_abandon(&slots, &counts->object, participant);
+    vt_shared_wait_abandon(&room, &counts->object, participant);
+}
+
+void vt_pool_counts_close_account(vt_pool_counts *counts, vt_account *account)
+{
+    write_off(counts, account, 0);
+}
+
+static void abandon(vt_object *object, uint32_t participant)
+{
+    write_off((vt_pool_counts *)object, NULL, participant);
+}
+
+void vt_pool_counts_close(vt_pool_counts *counts)
+{
+    vt_lock_acquire(&counts->slots.lock);
+    counts->closed = true;
+    for (const vt_account *account = account_at(counts->accounts); account; account = account_at(account->next)) {
+        tell(account);
+    }
+    vt_unlock(&counts->slots.lock);
+    vt_notifier_flush();
+}
+
+/* Takes from whoever has the most. */
+static void condemn_one(vt_pool_counts *counts)
+{
+    vt_account *victim = vt_at(counts->accounts);
+    for (vt_account *account = victim; account; account = account_at(account->next)) {
+        victim = account->idle > victim->idle ? account : victim;
+    }
+    add(counts, &victim->idle, -1);
+    add(counts, &victim->condemned, 1);
+    vt_lock_commit(&counts->slots.lock);
+    tell(victim);
+}
+
+static vt_outcome pass_timed(const vt_shared_wait *passage, vt_pool_counts *counts, uint64_t deadline)
+{
+    if (vt_shared_wait_acquire(passage, &counts->object, VT_NO_WAIT) == VT_ACQUIRED) {
+        return VT_ACQUIRED;
+    }
+    uint64_t start = vt_now();
+    vt_outcome outcome = vt_shared_wait_acquire(passage, &counts->object, deadline);
+    if (vt_arena_contains(counts)) {
+        vt_shared_count(VT_EVENT_POOL_WAIT_NANOSECOND, (int64_t)(vt_now() - start));
+    }
+    return outcome;
+}
+
+vt_checkout vt_pool_counts_check_out(vt_pool_counts *counts, vt_account *account, uint64_t deadline)
+{
+    if (pass_timed(&slots, counts, deadline) != VT_ACQUIRED) {
+        return VT_CHECKOUT_NONE;
+    }
+    bool reuse = account->idle;
+    add(counts, &counts->in_use, 1);
+    add(counts, &account->in_use, 1);
+    if (reuse) {
+        add(counts, &account->idle, -1);
+    } else {
+        add(counts, &counts->living, 1);
+        add(counts, &account->living, 1);
+        if (counts->in_use + count_idle(counts) > counts->max_size) {
+            condemn_one(counts);
+        }
+    }
+    vt_unlock(&counts->slots.lock);
+    vt_notifier_flush();
+    return reuse ? VT_CHECKOUT_REUSE : VT_CHECKOUT_CREATE;
+}
+
+bool vt_pool_counts_await_room(vt_pool_counts *counts, uint64_t deadline)
+{
+    uint64_t grace = vt_deadline_in(GRACE_MILLISECONDS);
+    vt_outcome outcome = pass_timed(&room, counts, MIN(deadline, grace));
+    if (outcome == VT_ACQUIRED) {
+        vt_unlock(&counts->room.lock);
+    }
+    return outcome != VT_THROWN;
+}
+
+static void bury(vt_pool_counts *counts, vt_account *account)
+{
+    add(counts, &counts->living, -1);
+    add(counts, &account->living, -1);
+    vt_shared_wait_unlock(&slots, &counts->object);
+    vt_shared_wait_notify(&room, &counts->object);
+}
+
+void vt_pool_counts_check_in(vt_pool_counts *counts, vt_account *account, bool made)
+{
+    vt_lock_acquire(&counts->slots.lock);
+    add(counts, &counts->in_use, -1);
+    add(counts, &account->in_use, -1);
+    if (made) {
+        add(counts, &account->idle, 1);
+        vt_shared_wait_unlock(&slots, &counts->object);
+    } else {
+        bury(counts, account);
+    }
+}
+
+bool vt_pool_counts_begin_destroying(vt_pool_counts *counts, vt_account *account, bool idle)
+{
+    if (!idle && !vt_lock_peek(&account->condemned)) {
+        return false;
+    }
+    vt_lock_acquire(&counts->slots.lock);
+    uint64_t *count = account->condemned || !idle ? &account->condemned : &account->idle;
+    bool any = *count;
+    if (any) {
+        add(counts, count, -1);
+    }
+    vt_unlock(&counts->slots.lock);
+    return any;
+}
+
+void vt_pool_counts_end_destroying(vt_pool_counts *counts, vt_account *account)
+{
+    vt_lock_acquire(&counts->slots.lock);
+    bury(counts, account);
+}
+
+vt_pool_stats vt_pool_counts_stats(vt_pool_counts *counts)
+{
+    vt_lock_acquire(&counts->slots.lock);
+    uint64_t waiting = counts->slots.waiting + counts->slots.granted;
+    vt_pool_stats stats = {counts->in_use, count_idle(counts), waiting, counts->max_size};
+    vt_unlock(&counts->slots.lock);
+    return stats;
+}
+
+void vt_pool_counts_startup(void)
+{
+    vt_kinds[VT_KIND_POOL_COUNTS].abandon = abandon;
+}

@@ -1,0 +1,258 @@
+#include "ext/transfer/code.h"
+
+#include "ext/engine/op_array.h"
+#include "ext/transfer/linker.h"
+
+#include <SAPI.h>
+
+/* Closures made by eval() never repeat, so the cache starts afresh when it has this many. */
+#define MAX_CACHED 1024
+
+typedef struct cache_key {
+    const zend_op *opcodes;
+    const zend_class_entry *scope, *called_scope;
+    uint64_t unevaluated; /* Which static variables are still expressions, and so part of the code. */
+} cache_key;
+
+typedef struct cache_entry {
+    vt_code code;
+    cache_key key;
+    zval pin; /* A Closure that keeps the opcodes' address from being reused. */
+    vt_hold *hold;
+    uint32_t generation;
+    uint64_t declarations; /* Another function or autoloader may be something that the code needs. */
+} cache_entry;
+
+ZEND_TLS HashTable *cache;
+ZEND_TLS cache_entry *latest;
+ZEND_TLS uint32_t codes_written;
+
+static uint64_t count_declarations(void)
+{
+    return (uint64_t)zend_hash_num_elements(EG(function_table)) << 32 | zend_hash_num_elements(&EG(included_files));
+}
+
+static void free_entry(zval *slot)
+{
+    cache_entry *entry = Z_PTR_P(slot);
+    vt_hold_drop(entry->hold);
+    zval_ptr_dtor(&entry->pin);
+    efree(entry);
+    latest = NULL;
+}
+
+static bool fetches_own_class(const zend_op *opline)
+{
+    switch (opline->opcode) {
+    case ZEND_GET_CALLED_CLASS:
+        return true;
+    case ZEND_NEW:
+    case ZEND_INIT_STATIC_METHOD_CALL:
+    case ZEND_FETCH_CLASS_CONSTANT:
+    case ZEND_FETCH_CLASS_NAME:
+        return opline->op1_type == IS_UNUSED;
+    case ZEND_FETCH_CLASS:
+    case ZEND_INSTANCEOF:
+    case ZEND_FETCH_STATIC_PROP_R:
+    case ZEND_FETCH_STATIC_PROP_W:
+    case ZEND_FETCH_STATIC_PROP_RW:
+    case ZEND_ASSIGN_STATIC_PROP:
+        return opline->op2_type == IS_UNUSED;
+    default:
+        return false;
+    }
+}
+
+static bool uses_this(const zend_op_array *op_array)
+{
+    bool uses = op_array->fn_flags & ZEND_ACC_USES_THIS;
+    for (uint32_t i = 0; !uses && i < op_array->num_dynamic_func_defs; i++) {
+        uses = uses_this(op_array->dynamic_func_defs[i]);
+    }
+    return uses;
+}
+
+static const zend_string *find_captured_reference(const zend_op_array *op_array)
+{
+    const uint32_t by_reference = ZEND_BIND_REF | ZEND_BIND_EXPLICIT;
+    for (const zend_op *opline = op_array->opcodes; opline < op_array->opcodes + op_array->last; opline++) {
+        if (opline->opcode == ZEND_BIND_STATIC && (opline->extended_value & by_reference) == by_reference) {
+            return op_array->vars[EX_VAR_TO_NUM(opline->op1.var)];
+        }
+    }
+    return NULL;
+}
+
+/* These come along whether or not the code names them, since it may compute a name or be handed one. */
+static void add_script_functions(HashTable *functions, const zend_string *filename)
+{
+    char script[MAXPATHLEN];
+    if (!SG(request_info).path_translated || !VCWD_REALPATH(SG(request_info).path_translated, script)) {
+        script[0] = '\0';
+    }
+    zend_string *key;
+    zend_function *function;
+    ZEND_HASH_FOREACH_STR_KEY_PTR(EG(function_table), key, function)
+        if (function->type != ZEND_USER_FUNCTION || ZSTR_VAL(key)[0] == '\0') {
+            continue;
+        }
+        const zend_string *home = function->op_array.filename;
+        if (zend_string_equals(home, filename) || strcmp(ZSTR_VAL(home), script) == 0 || vt_linker_source_of(key)) {
+            zend_hash_add_ptr(functions, key, function);
+        }
+    ZEND_HASH_FOREACH_END();
+}
+
+/* Fills SOURCES with the bytes of each of FUNCTIONS, which grows as they mention others. */
+static bool dump_functions(HashTable *functions, HashTable *sources)
+{
+    for (uint32_t i = 0; i < functions->nNumUsed; i++) {
+        zend_string *key = functions->arData[i].key;
+        const zend_function *function = Z_PTR(functions->arData[i].val);
+        zend_string *source = vt_linker_source_of(key);
+        source = source ? zend_string_copy(source) : vt_op_array_dump(&function->op_array, false, functions);
+        if (!source) {
+            return false;
+        }
+        ZVAL_STR(zend_hash_lookup(sources, key), source);
+    }
+    return true;
+}
+
+static void encode_string(vt_encoder *encoder, const zend_string *string)
+{
+    vt_encode_bytes(encoder, ZSTR_VAL(string), ZSTR_LEN(string));
+}
+
+/* Writes the vendor directory of each Composer autoloader that has been loaded, then an empty string. */
+static void encode_autoloaders(vt_encoder *encoder)
+{
+    static const char suffix[] = "/composer/autoload_real.php";
+    zend_string *path;
+    ZEND_HASH_FOREACH_STR_KEY(&EG(included_files), path)
+        if (ZSTR_LEN(path) < sizeof(suffix)) {
+            continue;
+        }
+        size_t length = ZSTR_LEN(path) - strlen(suffix);
+        if (strcmp(ZSTR_VAL(path) + length, suffix) == 0) {
+            vt_encode_bytes(encoder, ZSTR_VAL(path), length);
+        }
+    ZEND_HASH_FOREACH_END();
+    encode_string(encoder, ZSTR_EMPTY_ALLOC());
+}
+
+static vt_blob *encode_code(const zend_op_array *op_array, const zend_class_entry *called_scope,
+                            const zend_string *source, HashTable *sources)
+{
+    vt_encoder encoder;
+    vt_encoder_init(&encoder, VT_VALUE_MAX_SIZE);
+    vt_encode_number(&encoder, (uint64_t)vt_self_id << 32 | ++codes_written);
+    encode_autoloaders(&encoder);
+    vt_encode_number(&encoder, zend_hash_num_elements(sources));
+    zend_string *key;
+    zval *function;
+    ZEND_HASH_FOREACH_STR_KEY_VAL(sources, key, function)
+        encode_string(&encoder, key);
+        encode_string(&encoder, Z_STR_P(function));
+    ZEND_HASH_FOREACH_END();
+    encode_string(&encoder, source);
+    encode_string(&encoder, op_array->scope ? op_array->scope->name : ZSTR_EMPTY_ALLOC());
+    encode_string(&encoder, called_scope ? called_scope->name : ZSTR_EMPTY_ALLOC());
+    vt_encode_number(&encoder, vt_op_array_find(op_array, fetches_own_class) != NULL);
+    return vt_encoder_finish(&encoder, VT_KIND_MESSAGE);
+}
+
+static vt_hold *write_code(const zend_op_array *op_array, const zend_class_entry *called_scope, zend_class_entry *error)
+{
+    HashTable functions, sources;
+    zend_hash_init(&functions, 0, NULL, NULL, false);
+    zend_hash_init(&sources, 0, NULL, ZVAL_PTR_DTOR, false);
+    add_script_functions(&functions, op_array->filename);
+    zend_string *source = vt_op_array_dump(op_array, true, &functions);
+    bool dumped = source && dump_functions(&functions, &sources);
+    vt_blob *blob = dumped ? encode_code(op_array, called_scope, source, &sources) : NULL;
+    zend_hash_destroy(&functions);
+    zend_hash_destroy(&sources);
+    if (source) {
+        zend_string_release(source);
+    }
+
+    vt_hold *hold = blob ? vt_hold_adopt(&blob->object) : NULL;
+    if (!hold) {
+        if (blob) {
+            vt_object_release(&blob->object);
+        }
+        zend_throw_exception_ex(error, 0, "Cannot send the closure at %s:%u to a worker: %s",
+                                ZSTR_VAL(op_array->filename), op_array->line_start,
+                                dumped ? "its code does not fit in shared memory"
+                                       : "a constant in its code is an object or is nested too deeply");
+    }
+    return hold;
+}
+
+static void pin_opcodes(zval *pin, zend_function *function)
+{
+    zend_create_closure(pin, function, function->common.scope, NULL, NULL);
+    HashTable *variables = vt_closure_variables(zend_get_closure_method_def(Z_OBJ_P(pin)));
+    if (variables && !(function->common.fn_flags & ZEND_ACC_FAKE_CLOSURE)) {
+        zend_hash_clean(variables);
+    }
+}
+
+static cache_entry *add_entry(const cache_key *key, zend_function *function, zend_class_entry *error)
+{
+    vt_hold *hold = write_code(&function->op_array, key->called_scope, error);
+    if (!hold) {
+        return NULL;
+    }
+    cache_entry *entry = emalloc(sizeof(*entry));
+    *entry = (cache_entry){
+        .code = {vt_at(hold->object), uses_this(&function->op_array), find_captured_reference(&function->op_array)},
+        .key = *key,
+        .hold = hold,
+        .generation = vt_arena.generation,
+        .declarations = count_declarations(),
+    };
+    pin_opcodes(&entry->pin, function);
+    if (zend_hash_num_elements(cache) == MAX_CACHED) {
+        zend_hash_clean(cache);
+    }
+    return zend_hash_str_update_ptr(cache, (const char *)key, sizeof(*key), entry);
+}
+
+const vt_code *vt_code_of(zend_function *function, zend_class_entry *called_scope, zend_class_entry *error)
+{
+    cache_key key = {function->op_array.opcodes, function->common.scope, called_scope, 0};
+    const HashTable *variables = function->op_array.static_variables;
+    for (uint32_t i = 0; variables && i < variables->nNumUsed; i++) {
+        key.unevaluated += (uint64_t)(Z_TYPE(variables->arData[i].val) == IS_CONSTANT_AST) << i % 64;
+    }
+    if (!cache) {
+        ALLOC_HASHTABLE(cache);
+        zend_hash_init(cache, 0, NULL, free_entry, false);
+    }
+    cache_entry *entry = latest && memcmp(&latest->key, &key, sizeof(key)) == 0
+                             ? latest
+                             : zend_hash_str_find_ptr(cache, (const char *)&key, sizeof(key));
+    if (!entry || entry->generation != vt_arena.generation || entry->declarations != count_declarations()) {
+        entry = add_entry(&key, function, error);
+    }
+    latest = entry;
+    return entry ? &entry->code : NULL;
+}
+
+/* Another extension may have run PHP code after the last request's deactivation. */
+void vt_code_activate(void)
+{
+    cache = NULL;
+    latest = NULL;
+}
+
+void vt_code_deactivate(void)
+{
+    if (cache) {
+        zend_hash_destroy(cache);
+        FREE_HASHTABLE(cache);
+        cache = NULL;
+    }
+}

@@ -1,0 +1,28 @@
+/*
+ * A closure's code as it travels: the Composer autoloaders in use, the user functions that it may call, its own
+ * opcodes and the names of its classes. code.c writes it, once for each closure in the source; linker.c loads it.
+ */
+#ifndef VOLTAIC_TRANSFER_CODE_H
+#define VOLTAIC_TRANSFER_CODE_H
+
+#include "ext/ipc/value.h"
+
+typedef struct vt_code {
+    vt_blob *blob;
+    bool uses_this;
+    const zend_string *captured_reference; /* The first variable in "use (&$x)", or NULL. */
+} vt_code;
+
+/* The code of a Closure's function. It is borrowed until the next call. NULL with an ERROR thrown. */
+const vt_code *vt_code_of(zend_function *function, zend_class_entry *called_scope, zend_class_entry *error);
+
+void vt_code_activate(void);
+void vt_code_deactivate(void);
+
+/* What a Closure has captured, and its static variables. May be NULL. */
+static inline HashTable *vt_closure_variables(const zend_function *function)
+{
+    return function->op_array.static_variables ? ZEND_MAP_PTR_GET(function->op_array.static_variables_ptr) : NULL;
+}
+
+#endif

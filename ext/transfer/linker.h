@@ -1,0 +1,34 @@
+/* Turns code that has travelled into code that can run here. What it loads stays until the request ends. */
+#ifndef VOLTAIC_TRANSFER_LINKER_H
+#define VOLTAIC_TRANSFER_LINKER_H
+
+#include "ext/ipc/value.h"
+
+typedef struct vt_template {
+    zend_op_array *op_array;
+    zend_class_entry *scope, *called_scope;
+} vt_template;
+
+typedef enum vt_link_result {
+    VT_LINKED,
+    VT_LINK_THREW,
+    /* Another version of a function or another application was loaded before. A fresh worker never says this. */
+    VT_LINK_CONFLICT,
+} vt_link_result;
+
+/* Reads what code.c wrote. It may run autoloaders. */
+vt_link_result vt_link(vt_decoder *code, vt_template *template);
+
+/* Whether so much code has been loaded that a worker should make way for a fresh one. */
+bool vt_linker_full(void);
+
+/* The bytes from which the function with this key was copied, or NULL if it is not a copy. Borrowed. */
+zend_string *vt_linker_source_of(zend_string *key);
+
+/* As require_once, in a scope with these VARIABLES. False with an exception. */
+bool vt_require_once(zend_string *path, HashTable *variables);
+
+void vt_linker_activate(void);
+void vt_linker_deactivate(void);
+
+#endif

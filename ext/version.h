@@ -1,0 +1,6 @@
+#ifndef VOLTAIC_VERSION_H
+#define VOLTAIC_VERSION_H
+
+#define VOLTAIC_VERSION "0.1.0"
+
+#endif

@@ -1,0 +1,39 @@
+/* Any Amp\Cancellation, ours or a user's, as C code sees it. With a user's, each call runs PHP code. */
+#ifndef VOLTAIC_WAIT_CANCELLATION_H
+#define VOLTAIC_WAIT_CANCELLATION_H
+
+#include "ext/wait/subscribers.h"
+
+extern zend_class_entry *vt_cancellation_class;
+
+typedef struct vt_subscription {
+    vt_subscriber subscriber;
+    zend_object *cancellation; /* Owned, or NULL while not subscribed: report it in get_gc. */
+    zend_string *foreign_id;   /* Owned; what a user's subscribe() returned. */
+} vt_subscription;
+
+static inline void vt_subscription_init(vt_subscription *subscription)
+{
+    vt_list_init(&subscription->subscriber.node);
+    subscription->cancellation = NULL;
+    subscription->foreign_id = NULL;
+}
+
+/* On cancellation a job of TYPE runs on OWNER, with the CancelledException as its value. Once queued it runs even if
+ * the subscription has ended since. SUBSCRIPTION must live inside OWNER. Returns false after an exception. */
+bool vt_cancellation_subscribe(vt_subscription *subscription, zend_object *cancellation, const vt_job_type *type,
+                               zend_object *owner);
+
+/* Such a job's value, borrowed. Throws and returns NULL if a user's Cancellation passed anything but a CLASS. */
+zend_object *vt_cancellation_reason(const vt_job *job, const zend_class_entry *class);
+
+/* The caller must have a reference to the owner. Safe while an exception is pending, and when not subscribed. */
+void vt_cancellation_unsubscribe(vt_subscription *subscription);
+
+/* For the owner's free_obj. */
+void vt_subscription_abandon(vt_subscription *subscription);
+
+/* throwIfRequested(): returns false if it threw. CANCELLATION may be NULL. */
+bool vt_cancellation_check(zend_object *cancellation);
+
+#endif

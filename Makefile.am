@@ -7,7 +7,7 @@ AM_LIBTOOLFLAGS = --silent
 
 extension_LTLIBRARIES = voltaic.la
 voltaic_la_LDFLAGS = -module -avoid-version -shared
-voltaic_la_LIBADD = $(LIBEVENT_LIBS) -lm
+voltaic_la_LIBADD = $(LIBEVENT_LIBS) -ldl -lm
 voltaic_la_SOURCES = ext/voltaic.c ext/version.h ext/compat.h
 
 check_PROGRAMS =

@@ -44,7 +44,7 @@ static int open_arena(void **state)
     (void)state;
     bool opened = vt_participant_open();
     for (size_t i = 0; opened && i < WORKERS; i++) {
-        slots[i] = (uint32_t)vt_participant_reserve();
+        slots[i] = (uint32_t)vt_participant_reserve(1);
     }
     return !opened;
 }

@@ -125,10 +125,17 @@ bool vt_participant_open(void)
     return slot >= 0;
 }
 
-int vt_participant_reserve(void)
+int vt_participant_reserve(uint32_t count)
 {
     pthread_mutex_lock(&admission);
-    int slot = add_slot(true);
+    uint32_t first = notifier_count;
+    while (notifier_count < first + count && add_slot(true) >= 0) {
+    }
+    int slot = notifier_count == first + count ? (int)first : -1;
+    while (slot < 0 && notifier_count > first) {
+        the_roster()->count = --notifier_count;
+        close(notifiers[notifier_count]);
+    }
     pthread_mutex_unlock(&admission);
     if (slot >= 0 && vt_participant_reserved) {
         vt_participant_reserved();

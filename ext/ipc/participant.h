@@ -1,7 +1,7 @@
 /*
  * Each thread or process that uses the arena is a participant, and occupies a numbered slot with a notifier.
  *
- *   The application:   vt_ipc_open(), then vt_participant_reserve() for each worker.
+ *   The application:   vt_ipc_open(), then vt_participant_reserve() for the workers.
  *   A worker thread:   vt_participant_join(slot) ... vt_participant_leave().
  *   A worker process:  vt_participant_attach(descriptors), then the same.
  *   When one has gone: vt_participant_reclaim(slot). Its replacement may then join the same slot.
@@ -45,8 +45,8 @@ static inline uint32_t vt_self_slot(void)
 /* Creates the arena unless there is one, and joins a slot unless the caller has one. */
 bool vt_participant_open(void);
 
-/* A new slot for a worker, or -1. Only in the process that created the arena, after opening it. */
-int vt_participant_reserve(void);
+/* The first of COUNT new slots in a row, or -1 and no slot at all. Only in the process that created the arena. */
+int vt_participant_reserve(uint32_t count);
 
 /* Optional: runs after each reservation, on the thread that made it. */
 extern void (*vt_participant_reserved)(void);

@@ -48,12 +48,11 @@ vt_task_queue *vt_task_queue_create(const vt_pool_limits *limits, bool under_web
 {
     uint32_t places = limits->workers + VT_SPARE_WORKERS;
     vt_task_queue *pool = vt_heap_zalloc(sizeof(*pool) + places * sizeof(vt_worker));
-    int slot = pool ? vt_participant_reserve() : -1;
+    int slot = pool ? vt_participant_reserve(places + 1) : -1;
     for (uint32_t i = 0; i < places && slot >= 0; i++) {
         vt_worker *worker = &pool->workers[i];
-        worker->slot = slot;
+        worker->slot = slot++;
         sem_init(&worker->sentry, true, 0);
-        slot = vt_participant_reserve();
     }
     if (slot < 0) {
         if (pool) {

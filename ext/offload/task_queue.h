@@ -73,6 +73,7 @@ typedef struct vt_task_queue {
     uint32_t places; /* The length of workers. */
     uint32_t supervisor_slot;
     bool under_web_server;
+    _Atomic uint32_t streams_version; /* Advances when the application reopens its standard output or error. */
     _Atomic bool supervised, stopping;
     _Atomic bool short_handed; /* A worker failed to start, so the next dispatch asks for another try. */
     vt_offset mailboxes[VT_MAX_PARTICIPANTS];

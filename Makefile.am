@@ -22,6 +22,7 @@ include ext/engine/sources.am
 include ext/revolt/sources.am
 include ext/wait/sources.am
 include ext/amp/sources.am
+include ext/yield/sources.am
 include ext/pool/sources.am
 include ext/ipc/sources.am
 include ext/transfer/sources.am

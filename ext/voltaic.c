@@ -9,6 +9,7 @@
 #include "ext/pool/pool.h"
 #include "ext/revolt/revolt.h"
 #include "ext/shared/shared.h"
+#include "ext/yield/yield.h"
 
 #include <ext/standard/info.h>
 
@@ -21,6 +22,7 @@ static const vt_component *const components[] = {
     &vt_engine_component,
     &vt_revolt_component,
     &vt_amp_component,
+    &vt_yield_component,
     &vt_pool_component,
     &vt_ipc_component,
     &vt_offload_component,

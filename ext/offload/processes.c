@@ -16,6 +16,7 @@
 #include "ext/offload/supervisor.h"
 #include "ext/offload/thread_start.h"
 #include "ext/offload/worker.h"
+#include "loop/environ.h"
 
 #include <SAPI.h>
 #include <fcntl.h>
@@ -98,7 +99,7 @@ static int spawn_orphan(void *argument)
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
     /* -i is the one option with which php, php-cgi and php-fpm all start a request and run no script. */
     const char *arguments[] = {launch->binary, "-n", "-c", "/proc/self/fd/3", "-i", NULL};
-    launch->error = posix_spawn(NULL, launch->binary, NULL, &attributes, (char **)arguments, environ);
+    launch->error = posix_spawn(NULL, launch->binary, NULL, &attributes, (char **)arguments, *vt_environ());
     return 0;
 }
 

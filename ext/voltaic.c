@@ -3,6 +3,7 @@
 
 #include "ext/amp/amp.h"
 #include "ext/engine/engine.h"
+#include "ext/engine/hooks.h"
 #include "ext/inspect/inspect.h"
 #include "ext/ipc/ipc.h"
 #include "ext/offload/offload.h"
@@ -68,6 +69,7 @@ static zend_result module_startup(int type, int module_number)
 static zend_result module_shutdown(int type, int module_number)
 {
     RUN_IN_REVERSE(shutdown)
+    vt_hooks_shutdown();
     UNREGISTER_INI_ENTRIES();
     return SUCCESS;
 }
@@ -77,6 +79,7 @@ static zend_result request_startup(ZEND_ATTRIBUTE_UNUSED int type, ZEND_ATTRIBUT
 #ifdef ZTS
     ZEND_TSRMLS_CACHE_UPDATE();
 #endif
+    vt_hooks_activate();
     RUN_IN_ORDER(activate)
     return SUCCESS;
 }

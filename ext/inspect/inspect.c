@@ -9,7 +9,7 @@
 #include <event2/event.h>
 #include <ext/standard/info.h>
 
-static void (*next_interrupt)(zend_execute_data *frame);
+static vt_interrupt_handler next_interrupt;
 
 ZEND_FUNCTION(Voltaic_coroutines)
 {
@@ -72,13 +72,6 @@ static void deactivate(void)
     vt_dump_signal_configure(0);
 }
 
-static void stop(void)
-{
-    if (zend_interrupt_function == on_interrupt) {
-        zend_interrupt_function = next_interrupt;
-    }
-}
-
 static void describe(void)
 {
     php_info_print_table_row(2, "Built for PHP", PHP_VERSION);
@@ -90,6 +83,5 @@ const vt_component vt_inspect_component = {
     .startup = startup,
     .activate = vt_inspect_settings_apply,
     .deactivate = deactivate,
-    .shutdown = stop,
     .describe = describe,
 };

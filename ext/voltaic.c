@@ -10,6 +10,7 @@
 #include "ext/pool/pool.h"
 #include "ext/revolt/revolt.h"
 #include "ext/shared/shared.h"
+#include "ext/wait/component.h"
 #include "ext/yield/yield.h"
 
 #include <ext/standard/info.h>
@@ -22,6 +23,7 @@ static const vt_component *const components[] = {
     // clang-format off
     &vt_engine_component,
     &vt_revolt_component,
+    &vt_wait_component,
     &vt_amp_component,
     &vt_yield_component,
     &vt_pool_component,

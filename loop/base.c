@@ -1,16 +1,11 @@
 /* A reactor's libevent base and its own descriptors, which a forked child must not share. */
 #include "loop/reactor_parts.h"
 
+#include "loop/fork.h"
+
 #include <pthread.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
-
-static unsigned forks;
-
-static void count_fork(void)
-{
-    forks++;
-}
 
 /* Failures are reported through return values. libevent would print the expected ones too. */
 static void discard_log(int severity, const char *message)
@@ -20,7 +15,7 @@ static void discard_log(int severity, const char *message)
 
 static void prepare_process(void)
 {
-    pthread_atfork(NULL, NULL, count_fork);
+    vt_on_fork(NULL);
     event_set_log_callback(discard_log);
 }
 
@@ -89,15 +84,15 @@ static bool open_base(vt_reactor *reactor)
     event_config_require_features(config, EV_FEATURE_ET);
     reactor->base = event_base_new_with_config(config);
     event_config_free(config);
-    reactor->forks = forks;
+    reactor->forks = vt_fork_count;
     vt_list_init(&reactor->polled);
     return reactor->base != NULL;
 }
 
 void vt_base_leave_parent(vt_reactor *reactor)
 {
-    if (reactor->base && reactor->forks != forks) {
-        reactor->forks = forks;
+    if (reactor->base && reactor->forks != vt_fork_count) {
+        reactor->forks = vt_fork_count;
         event_reinit(reactor->base);
         vt_base_close_own(&reactor->alarm);
         vt_base_close_own(&reactor->interruption);

@@ -10,7 +10,6 @@
 
 /* About what it costs to sleep and be woken. */
 #define SPIN_TIME (VT_SECOND / 100000)
-#define MAX_SPINS_SKIPPED 255
 
 static void on_wake(evutil_socket_t fd, short what, void *argument)
 {
@@ -92,8 +91,7 @@ static bool look(vt_reactor *reactor, bool would_sleep)
  * more rarely while that fails. Returns whether there is news. */
 static bool spin(vt_reactor *reactor, uint64_t deadline)
 {
-    if (reactor->spins_to_skip || !reactor->watching) {
-        reactor->spins_to_skip -= reactor->spins_to_skip > 0;
+    if (!vt_backoff_allows(&reactor->backoff) || !reactor->watching) {
         return false;
     }
     if (look(reactor, false)) {
@@ -102,9 +100,7 @@ static bool spin(vt_reactor *reactor, uint64_t deadline)
     uint64_t end = vt_deadline(SPIN_TIME);
     while (!look(reactor, false) && vt_now() < (end < deadline ? end : deadline)) {
     }
-    reactor->spin_penalty =
-        has_news(reactor) ? reactor->spin_penalty / 2 : (2 * reactor->spin_penalty + 1) & MAX_SPINS_SKIPPED;
-    reactor->spins_to_skip = has_news(reactor) ? 0 : reactor->spin_penalty;
+    has_news(reactor) ? vt_backoff_succeeded(&reactor->backoff) : vt_backoff_failed(&reactor->backoff);
     return has_news(reactor);
 }
 

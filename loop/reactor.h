@@ -3,6 +3,7 @@
 #ifndef VOLTAIC_LOOP_REACTOR_H
 #define VOLTAIC_LOOP_REACTOR_H
 
+#include "loop/backoff.h"
 #include "loop/clock.h"
 #include "loop/list.h"
 
@@ -25,6 +26,7 @@ typedef struct vt_io {
     uint8_t ready;       /* Whoever reads it resets it. */
     uint8_t streak;      /* Of polls that found nothing or, once reading is registered, of prompt events. */
     unsigned last_event; /* The round in which libevent last found it readable. */
+    bool is_raw;         /* For its owner: what kind of struct it is part of. */
     int error;           /* For the next vt_io_watch() to return. */
     vt_list polled_node;
     struct vt_io *next_ready, *next_with_fd;
@@ -47,7 +49,7 @@ typedef struct vt_reactor {
     size_t fd_limit;
     struct event *alarm; /* On a timerfd: libevent's precise timers cost a system call in every tick. */
     uint64_t alarm_deadline;
-    unsigned spin_penalty, spins_to_skip;
+    vt_backoff backoff;
     bool woken; /* By the waker or a signal, in this round. */
     struct event *waker;
     struct event *interruption; /* On a signalfd. */

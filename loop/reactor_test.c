@@ -236,7 +236,7 @@ static void waiting_awake_loses_no_wake_up_and_stops_when_it_fails(void **state)
         assert_true(vt_now() < deadline);
         sleep_briefly();
     }
-    assert_true(reactor.spin_penalty > 100);
+    assert_true(reactor.backoff.penalty > 100);
     vt_reactor_wake_on(&reactor, -1);
     close(bell);
 }

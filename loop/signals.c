@@ -1,5 +1,6 @@
 #include "loop/signals.h"
 
+#include "loop/fork.h"
 #include "loop/memory.h"
 
 #include <errno.h>
@@ -81,9 +82,7 @@ static vt_mailbox *claim(void)
         mailbox = mailbox->next;
     }
     if (!mailbox) {
-        if (!mailboxes) {
-            pthread_atfork(NULL, NULL, after_fork);
-        }
+        vt_on_fork(after_fork);
         mailbox = vt_reallocate(NULL, 1, sizeof(vt_mailbox));
         *mailbox = (vt_mailbox){.next = mailboxes, .fd = -1};
         mailboxes = mailbox;

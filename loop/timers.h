@@ -7,6 +7,8 @@
 
 #include "loop/clock.h"
 
+#include <stdbool.h>
+
 #define VT_TIMER_LANES 256
 
 typedef struct vt_timer {
@@ -15,6 +17,7 @@ typedef struct vt_timer {
     struct vt_timer *earlier, *later;
     uint32_t heap_index; /* While it is the first of its chain. */
     uint8_t lane;
+    bool is_raw; /* For its owner: what kind of struct it is part of. */
 } vt_timer;
 
 /* The deadline and sequence may be those of an earlier timer of the chain, since removed. They are put right only if

@@ -11,20 +11,11 @@ void vt_combinators_startup(void);
 void vt_completions_startup(void);
 void vt_deferred_future_startup(void);
 void vt_exceptions_startup(void);
-void vt_forbid_startup(void);
 void vt_functions_startup(void);
 void vt_future_startup(void);
 void vt_interval_startup(void);
 void vt_iterator_startup(void);
-void vt_null_cancellation_startup(void);
-void vt_source_startup(void);
-void vt_wait_startup(void);
-void vt_wait_deactivate(void);
-void vt_wait_after_request(void);
 void vt_weak_closure_startup(void);
-
-/* For a class with the methods of ForbidCloning: cloning then fails on the protected __clone(), as in PHP code. */
-void vt_forbid_cloning(zend_object_handlers *handlers);
 
 /* Amp\Internal\isDebugEnabled(). */
 bool vt_is_debug_enabled(void);

@@ -2,13 +2,12 @@
 #include "ext/amp/amp.h"
 #include "ext/amp/exceptions.h"
 #include "ext/engine/exception.h"
+#include "ext/engine/forbid.h"
 #include "ext/engine/parameters.h"
 #include "ext/engine/trace.h"
 #include "ext/wait/cancellation_source.h"
 
 #include "ext/amp/cancellations_arginfo.h"
-
-zend_object_handlers vt_source_handle_handlers;
 
 static zend_object *create(zend_class_entry *class)
 {

@@ -74,7 +74,7 @@ static bool gather(zval *holder, zend_long enough, bool tolerant)
             }
             continue;
         }
-        zval_ptr_dtor(&result);
+        vt_clear_value(&result);
         zend_object *exception = tolerant ? vt_catch() : NULL;
         if (!exception) {
             break;

@@ -205,8 +205,8 @@ static bool read_item(vt_completions *self, zend_object_iterator *iterator)
     } else if (future && !self->closed) {
         add(self, &key, future);
     }
-    zval_ptr_dtor(&key);
-    zval_ptr_dtor(&value);
+    vt_clear_value(&key);
+    vt_clear_value(&value);
     return !EG(exception) && !self->closed;
 }
 
@@ -217,7 +217,7 @@ static void read_traversable(vt_job *job)
     zend_class_entry *class = Z_OBJCE(job->value);
     zend_object_iterator *iterator = class->get_iterator(class, &job->value, false);
     if (iterator) {
-        zval_ptr_dtor(&job->value);
+        vt_clear_value(&job->value);
         ZVAL_OBJ(&job->value, &iterator->std);
         iterator->index = 0;
         if (iterator->funcs->rewind && !EG(exception)) {
@@ -267,7 +267,7 @@ static bool wait_for_more(vt_completions *self, zval *loan)
         zval nothing;
         ZVAL_UNDEF(&nothing);
         vt_future_await(self->end, NULL, loan, &nothing);
-        zval_ptr_dtor(&nothing);
+        vt_clear_value(&nothing);
         return false;
     }
     vt_waiter *waiter = vt_cancellation_check(self->cancellation) ? vt_wait_begin("futures", &self->std) : NULL;

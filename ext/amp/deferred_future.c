@@ -1,5 +1,6 @@
 #include "ext/amp/amp.h"
 #include "ext/amp/future.h"
+#include "ext/engine/forbid.h"
 #include "ext/engine/parameters.h"
 
 #include "ext/amp/deferred_future_arginfo.h"

@@ -6,28 +6,8 @@
 
 #include "ext/amp/exceptions_arginfo.h"
 
-zend_class_entry *vt_cancelled_exception_class, *vt_amp_timeout_exception_class, *vt_signal_exception_class,
-    *vt_composite_length_exception_class;
+zend_class_entry *vt_amp_timeout_exception_class, *vt_signal_exception_class, *vt_composite_length_exception_class;
 static zend_class_entry *composite_class, *unhandled_class;
-static zend_string *cancelled_message;
-
-zend_object *vt_cancelled_exception(zend_object *previous)
-{
-    return vt_exception_new(vt_cancelled_exception_class, cancelled_message, 0, previous);
-}
-
-zend_object *vt_cancelled_exception_for(zend_object *cause)
-{
-    return vt_exception_wrap(vt_cancelled_exception_class, cancelled_message, cause);
-}
-
-ZEND_METHOD(Amp_CancelledException, __construct)
-{
-    zval *previous = NULL;
-    if (zend_parse_parameters(VT_ARGUMENT_COUNT(1), "|O!", &previous, zend_ce_throwable) == SUCCESS) {
-        vt_exception_init(Z_OBJ_P(ZEND_THIS), cancelled_message, 0, previous ? Z_OBJ_P(previous) : NULL);
-    }
-}
 
 /* Without a default, the message is required. */
 static void construct_with_message(INTERNAL_FUNCTION_PARAMETERS, const char *fallback)
@@ -146,11 +126,9 @@ ZEND_METHOD(Amp_Future_UnhandledFutureError, __construct)
 
 void vt_exceptions_startup(void)
 {
-    vt_cancelled_exception_class = register_class_Amp_CancelledException(zend_ce_exception);
     vt_amp_timeout_exception_class = register_class_Amp_TimeoutException(zend_ce_exception);
     vt_signal_exception_class = register_class_Amp_SignalException(zend_ce_exception);
     composite_class = register_class_Amp_CompositeException(zend_ce_exception);
     vt_composite_length_exception_class = register_class_Amp_CompositeLengthException(zend_ce_exception);
     unhandled_class = register_class_Amp_Future_UnhandledFutureError(zend_ce_error);
-    cancelled_message = zend_string_init_interned(ZEND_STRL("The operation was cancelled"), true);
 }

@@ -4,13 +4,9 @@
 
 #include "ext/compat.h"
 
-extern zend_class_entry *vt_cancelled_exception_class, *vt_amp_timeout_exception_class, *vt_signal_exception_class,
+extern zend_class_entry *vt_amp_timeout_exception_class, *vt_signal_exception_class,
     *vt_composite_length_exception_class;
 
-/* PREVIOUS may be NULL. */
-zend_object *vt_cancelled_exception(zend_object *previous);
-/* CAUSE is as for vt_exception_wrap(). */
-zend_object *vt_cancelled_exception_for(zend_object *cause);
 zend_object *vt_composite_exception(zval *reasons);
 /* ORIGIN may be NULL. */
 zend_object *vt_unhandled_future_error(zend_object *previous, const zend_string *origin);

@@ -1,9 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: b4967e849f9472d0e259061b9d1fc3851d36e9e2 */
-
-ZEND_BEGIN_ARG_INFO_EX(arginfo_class_Amp_CancelledException___construct, 0, 0, 0)
-	ZEND_ARG_OBJ_INFO_WITH_DEFAULT_VALUE(0, previous, Throwable, 1, "null")
-ZEND_END_ARG_INFO()
+ * Stub hash: a926d2449986ef1a5116368528b66fcbe9423081 */
 
 ZEND_BEGIN_ARG_INFO_EX(arginfo_class_Amp_TimeoutException___construct, 0, 0, 0)
 	ZEND_ARG_TYPE_INFO_WITH_DEFAULT_VALUE(0, message, IS_STRING, 0, "\"Operation timed out\"")
@@ -31,19 +27,12 @@ ZEND_BEGIN_ARG_INFO_EX(arginfo_class_Amp_Future_UnhandledFutureError___construct
 ZEND_END_ARG_INFO()
 
 
-ZEND_METHOD(Amp_CancelledException, __construct);
 ZEND_METHOD(Amp_TimeoutException, __construct);
 ZEND_METHOD(Amp_SignalException, __construct);
 ZEND_METHOD(Amp_CompositeException, __construct);
 ZEND_METHOD(Amp_CompositeException, getReasons);
 ZEND_METHOD(Amp_CompositeLengthException, __construct);
 ZEND_METHOD(Amp_Future_UnhandledFutureError, __construct);
-
-
-static const zend_function_entry class_Amp_CancelledException_methods[] = {
-	ZEND_ME(Amp_CancelledException, __construct, arginfo_class_Amp_CancelledException___construct, ZEND_ACC_PUBLIC)
-	ZEND_FE_END
-};
 
 
 static const zend_function_entry class_Amp_TimeoutException_methods[] = {
@@ -75,16 +64,6 @@ static const zend_function_entry class_Amp_Future_UnhandledFutureError_methods[]
 	ZEND_ME(Amp_Future_UnhandledFutureError, __construct, arginfo_class_Amp_Future_UnhandledFutureError___construct, ZEND_ACC_PUBLIC)
 	ZEND_FE_END
 };
-
-static zend_class_entry *register_class_Amp_CancelledException(zend_class_entry *class_entry_Exception)
-{
-	zend_class_entry ce, *class_entry;
-
-	INIT_NS_CLASS_ENTRY(ce, "Amp", "CancelledException", class_Amp_CancelledException_methods);
-	class_entry = zend_register_internal_class_ex(&ce, class_entry_Exception);
-
-	return class_entry;
-}
 
 static zend_class_entry *register_class_Amp_TimeoutException(zend_class_entry *class_entry_Exception)
 {

@@ -5,6 +5,7 @@
 #include "ext/amp/exceptions.h"
 #include "ext/engine/call.h"
 #include "ext/engine/exception.h"
+#include "ext/engine/forbid.h"
 #include "ext/engine/parameters.h"
 #include "ext/revolt/activity.h"
 #include "ext/wait/wait.h"
@@ -23,7 +24,7 @@ static zend_never_inline zend_string *debug_trace(void)
     zval trace;
     vt_trace_capture(&trace);
     zend_string *text = vt_trace_format(Z_ARR(trace));
-    zval_ptr_dtor(&trace);
+    vt_clear_value(&trace);
     return text;
 }
 
@@ -71,7 +72,7 @@ static void report_if_unhandled(zend_object *object)
     static const vt_job_type report_job = {.run = throw_subject, .name = "Amp\\Future::__destruct"};
     vt_future *future = (vt_future *)object;
     /* A cancelled task has had no chance to await its coroutines, and must not end the loop for other tasks. */
-    if (!future->handled && !(vt_future_task_hooks && vt_future_task_hooks->is_cancellation(Z_OBJ(future->outcome)))) {
+    if (!future->handled && !(vt_future_task_hooks && vt_is_task_cancellation(Z_OBJ(future->outcome)))) {
         zend_object *error = vt_unhandled_future_error(Z_OBJ(future->outcome), future->trace);
         if (future->site.file) {
             vt_exception_locate(error, future->site.file, future->site.line);

@@ -26,7 +26,6 @@ typedef struct vt_future {
 /* Set by a thread that runs cancellable tasks, which lie above this layer; otherwise NULL. */
 typedef struct vt_task_hooks {
     uint64_t (*current_owner)(void);
-    bool (*is_cancellation)(zend_object *exception);
 } vt_task_hooks;
 
 extern TSRM_TLS const vt_task_hooks *vt_future_task_hooks;

@@ -1,4 +1,5 @@
 #include "ext/amp/amp.h"
+#include "ext/engine/forbid.h"
 #include "ext/engine/parameters.h"
 #include "ext/revolt/loop.h"
 

@@ -134,7 +134,7 @@ static future_iterator *subject_of(zend_object_iterator *cursor)
 
 static void cursor_destroy(zend_object_iterator *cursor)
 {
-    zval_ptr_dtor(&cursor->data);
+    vt_clear_value(&cursor->data);
 }
 
 static vt_iterator_validity cursor_valid(zend_object_iterator *cursor)

@@ -136,7 +136,7 @@ static zend_object *bind_to(const weak_closure *self, zend_object *referent)
         Z_ADDREF(object);
         ZVAL_ARR(&callable, zend_new_pair(&object, &name));
         vt_closure_from_callable(&bound, &callable);
-        zval_ptr_dtor(&callable);
+        vt_clear_value(&callable);
     }
     return Z_TYPE(bound) == IS_OBJECT ? Z_OBJ(bound) : NULL;
 }

@@ -1,6 +1,7 @@
 #include "ext/engine/call.h"
 
 #include "ext/engine/exception.h"
+#include "ext/engine/object.h"
 
 #include <zend_observer.h>
 
@@ -86,8 +87,7 @@ static zend_always_inline void finish(zval *result)
 {
     if (UNEXPECTED(EG(exception))) {
         if (result) {
-            zval_ptr_dtor(result);
-            ZVAL_UNDEF(result);
+            vt_clear_value(result);
         }
         zend_execute_data *caller = EG(current_execute_data);
         if (caller && caller->func && ZEND_USER_CODE(caller->func->type)) {
@@ -105,12 +105,13 @@ static zend_never_inline void call_through_engine(zend_object *closure, zval *ar
     zend_call_known_function(target.function_handler, target.object, target.called_scope, result, count, arguments,
                              more);
     for (uint32_t i = 0; i < count; i++) {
-        zval_ptr_dtor(&arguments[i]);
+        vt_clear_value(&arguments[i]);
     }
 }
 
 static zend_always_inline void call(zend_object *closure, zval *arguments, uint32_t count, zval *result)
 {
+    ZEND_ASSERT(!EG(exception) && "PHP code cannot start under an exception: stash it first");
     zend_fcall_info_cache target = resolve(closure);
     forget_result(result);
     if (EXPECTED(takes_own_frame(target.function_handler))) {
@@ -206,7 +207,9 @@ static zend_never_inline void call_with_array(zend_object *closure, HashTable *a
     } else {
         call_through_engine(closure, NULL, 0, arguments, result);
     }
-    zend_array_release(arguments);
+    zval array;
+    ZVAL_ARR(&array, arguments);
+    vt_clear_value(&array);
     if (frame) {
         zend_init_func_execute_data(frame, &frame->func->op_array, result);
         execute(closure, frame);
@@ -239,7 +242,7 @@ void vt_call_once(zend_object *closure, zval *packed, zval *result)
     }
     vt_call_packed(closure, packed, result);
     if (!gets_frame) {
-        OBJ_RELEASE(closure);
+        vt_release_object(closure);
     }
 }
 
@@ -262,7 +265,7 @@ void vt_call_on(zend_object *object, zend_object *closure, zval *arguments, uint
         ZVAL_NULL(&arguments[i]);
     }
     execute(closure, frame);
-    OBJ_RELEASE(object);
+    vt_release_object(object);
     finish(result);
 }
 
@@ -292,7 +295,7 @@ void vt_forward(zend_object *object, INTERNAL_FUNCTION_PARAMETERS)
         run_frame(frame);
     }
     finish(return_value);
-    OBJ_RELEASE(object);
+    vt_release_object(object);
 }
 
 bool vt_call_method(zend_object *object, const char *name, zval *arguments, uint32_t count, zval *result)
@@ -301,7 +304,7 @@ bool vt_call_method(zend_object *object, const char *name, zval *arguments, uint
     vt_stash stash = vt_exception_stash();
     GC_ADDREF(object);
     zend_call_known_instance_method(method, object, result, count, arguments);
-    OBJ_RELEASE(object);
+    vt_release_object(object);
     bool succeeded = !EG(exception) && EG(active);
     finish(result);
     vt_exception_restore(stash);

@@ -3,6 +3,7 @@
 static void startup(ZEND_ATTRIBUTE_UNUSED int module_number)
 {
     vt_coroutines_startup();
+    vt_forbid_startup();
     vt_names_startup();
     vt_stream_events_startup();
 }

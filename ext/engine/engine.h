@@ -8,6 +8,7 @@ extern const vt_component vt_engine_component;
 
 void vt_coroutines_startup(void);
 void vt_coroutines_after_request(void);
+void vt_forbid_startup(void);
 void vt_names_startup(void);
 void vt_names_activate(void);
 void vt_names_after_request(void);

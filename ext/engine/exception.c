@@ -24,13 +24,20 @@ void vt_throw(zend_object *exception)
     zend_throw_exception_internal(exception);
 }
 
-vt_stash vt_exception_stash(void)
+/* The running frame, if it runs PHP code. */
+static zend_execute_data *user_frame(void)
 {
     zend_execute_data *frame = EG(current_execute_data);
-    if (EG(exception) && frame && frame->func && ZEND_USER_CODE(frame->func->type)) {
+    return frame && frame->func && ZEND_USER_CODE(frame->func->type) ? frame : NULL;
+}
+
+vt_stash vt_exception_stash(void)
+{
+    zend_execute_data *frame = EG(exception) ? user_frame() : NULL;
+    if (frame) {
         zend_rethrow_exception(frame);
     }
-    vt_stash stash = {EG(exception), EG(opline_before_exception)};
+    vt_stash stash = {EG(exception), EG(opline_before_exception), frame ? frame->opline : NULL};
     EG(exception) = NULL;
     return stash;
 }
@@ -40,11 +47,17 @@ void vt_exception_restore(vt_stash stash)
     if (!stash.exception) {
         return;
     }
-    EG(opline_before_exception) = stash.opline;
-    if (EG(exception)) {
+    if (vt_is_exiting()) {
+        vt_release_object(stash.exception);
+    } else if (EG(exception)) {
         zend_exception_set_previous(EG(exception), stash.exception);
     } else {
         EG(exception) = stash.exception;
+    }
+    EG(opline_before_exception) = stash.opline;
+    if (stash.frame_opline) {
+        ZEND_ASSERT(user_frame() && "an exception is restored in the frame that stashed it");
+        EG(current_execute_data)->opline = stash.frame_opline;
     }
 }
 

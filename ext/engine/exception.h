@@ -22,12 +22,13 @@ void vt_throw(zend_object *exception);
 /* A pending exception, put aside so that PHP code can run. */
 typedef struct vt_stash {
     zend_object *exception;
-    const zend_op *opline;
+    const zend_op *opline;       /* Where it was thrown. */
+    const zend_op *frame_opline; /* The running frame's, which catching another exception would overwrite. */
 } vt_stash;
 
 vt_stash vt_exception_stash(void);
 
-/* An exception thrown meanwhile wins, with the stashed one as its previous. */
+/* An exception thrown meanwhile wins, with the stashed one as its previous unless it is an exit. */
 void vt_exception_restore(vt_stash stash);
 
 /* Does what Exception::__construct() does. Takes over MESSAGE; PREVIOUS is borrowed and may be NULL. */

@@ -1,6 +1,7 @@
 #include "ext/engine/object.h"
 
 #include "ext/engine/engine.h"
+#include "ext/engine/exception.h"
 
 #define MAX_NESTING 32
 
@@ -9,7 +10,7 @@ ZEND_TLS zend_fiber_context *nesting_context;
 ZEND_TLS uint32_t nesting;
 ZEND_TLS zend_ptr_stack postponed;
 
-void vt_destroy(zend_refcounted *value)
+static zend_always_inline void destroy(zend_refcounted *value)
 {
     zend_fiber_context *context = EG(current_fiber_context);
     uint32_t depth = nesting_context == context ? nesting : 0;
@@ -36,6 +37,33 @@ void vt_destroy(zend_refcounted *value)
     }
     nesting_context = context;
     nesting = depth;
+}
+
+/* The engine sets an exception aside for __destruct(), but not for all that freeing a value can run: a generator's
+ * finally block, for one, assumes that a pending exception was thrown by a frame of PHP code. */
+static ZEND_COLD zend_never_inline void without_exception(void (*release)(zend_refcounted *), zend_refcounted *value)
+{
+    vt_stash stash = vt_exception_stash();
+    release(value);
+    vt_exception_restore(stash);
+}
+
+void vt_destroy(zend_refcounted *value)
+{
+    if (UNEXPECTED(EG(exception))) {
+        without_exception(vt_destroy, value);
+    } else {
+        destroy(value);
+    }
+}
+
+void vt_add_possible_root(zend_refcounted *value)
+{
+    if (UNEXPECTED(EG(exception))) {
+        without_exception(vt_add_possible_root, value);
+    } else {
+        gc_check_possible_root(value);
+    }
 }
 
 void vt_objects_after_request(void)

@@ -41,15 +41,20 @@ static zend_always_inline void vt_object_free(zend_object *object)
     }
 }
 
+/* Release values only through the functions below, not the engine's: these are safe while an exception is pending. */
+
 /* Destroys a value whose last reference is gone. However long a chain of such calls, it needs a bounded stack. */
 void vt_destroy(zend_refcounted *value);
+
+/* Tells the cycle collector of a value that has lost a reference, which may start a collection. */
+void vt_add_possible_root(zend_refcounted *value);
 
 static zend_always_inline void vt_release_object(zend_object *object)
 {
     if (GC_DELREF(object) == 0) {
         vt_destroy((zend_refcounted *)object);
     } else if (UNEXPECTED(GC_MAY_LEAK((zend_refcounted *)object))) {
-        gc_possible_root((zend_refcounted *)object);
+        vt_add_possible_root((zend_refcounted *)object);
     }
 }
 
@@ -73,8 +78,8 @@ static zend_always_inline void vt_clear_value(zval *slot)
     ZVAL_UNDEF(slot);
     if (GC_DELREF(value) == 0) {
         vt_destroy(value);
-    } else {
-        gc_check_possible_root(value);
+    } else if (UNEXPECTED(GC_MAY_LEAK(value) || GC_TYPE_INFO(value) == GC_REFERENCE)) {
+        vt_add_possible_root(value);
     }
 }
 

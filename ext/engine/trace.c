@@ -1,5 +1,7 @@
 #include "ext/engine/trace.h"
 
+#include "ext/engine/object.h"
+
 #include <zend_builtin_functions.h>
 
 void vt_trace_capture(zval *trace)
@@ -53,7 +55,7 @@ zend_string *vt_trace_format(HashTable *trace)
         zval frame; /* A __toString() could replace it through a reference. */
         ZVAL_COPY(&frame, entry);
         append_frame(&text, Z_ARR(frame));
-        zval_ptr_dtor(&frame);
+        vt_clear_value(&frame);
     ZEND_HASH_FOREACH_END();
     if (EG(exception)) {
         smart_str_free(&text);

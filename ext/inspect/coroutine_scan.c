@@ -105,6 +105,10 @@ static void describe_waiter(const scan *self, vt_coroutine_view *view, const vt_
     if (waiter->timer.number) {
         describe_timer(self, view, vt_watcher_find((vt_driver *)waiter->timer.driver, waiter->timer.number));
     }
+    const vt_raw_watch *last = waiter->watch_count ? &waiter->watches[waiter->watch_count - 1] : NULL;
+    if (last && last->type && last->is_timer) {
+        view->remaining = MAX(last->timer.deadline, self->now) - self->now;
+    }
     if (!target) {
         return;
     }

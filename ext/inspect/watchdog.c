@@ -1,6 +1,8 @@
 #include "ext/inspect/watchdog.h"
 
 #include "ext/revolt/activity.h"
+#include "loop/fork.h"
+#include "loop/thread.h"
 
 #include <pthread.h>
 
@@ -60,19 +62,12 @@ static void after_fork(void)
     own = (watchdog){0};
 }
 
-static void watch_forks(void)
-{
-    pthread_atfork(NULL, NULL, after_fork);
-}
-
 int vt_watchdog_start(uint64_t period)
 {
     if (own.running) {
         return 0;
     }
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, watch_forks);
-
+    vt_on_fork(after_fork);
     own = (watchdog){.lock = PTHREAD_MUTEX_INITIALIZER,
                      .period = period,
                      .probed = &vt_activity.probed,
@@ -87,11 +82,7 @@ int vt_watchdog_start(uint64_t period)
     own.probed_at = vt_now();
     vt_activity.probed = true;
 
-    sigset_t all, blocked;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &blocked);
-    int error = pthread_create(&own.thread, NULL, watch, &own);
-    pthread_sigmask(SIG_SETMASK, &blocked, NULL);
+    int error = vt_thread_start(&own.thread, NULL, watch, &own);
     own.running = !error;
     return error;
 }

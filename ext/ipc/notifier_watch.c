@@ -1,10 +1,12 @@
 /*
- * Two watchers take turns. While a ring is likely soon, a timer that is always due spins for a slice in each tick, so
- * that streams and other timers are served in between. Otherwise the notifier is armed, and its descriptor watched.
+ * Two watchers take turns. While a notification is likely soon, a timer that is always due spins for a slice in each
+ * tick, so that streams and other timers are served in between. Otherwise the notifier is armed, and its descriptor
+ * watched.
  */
 #include "ext/ipc/notifier_watch.h"
 
-#include "ext/revolt/loop.h"
+#include "ext/revolt/raw_watch.h"
+#include "loop/fork.h"
 
 #include <fcntl.h>
 #include <main/SAPI.h>
@@ -13,46 +15,48 @@
 #define MOST_LISTENERS 8
 #define SLICE_NANOSECONDS 4000
 
-typedef struct inbox_state {
+typedef struct watch_state {
     uint32_t generation; /* The arena's, or 0 while nothing is watched. */
     uint32_t retained;
-    zval stream; /* Owned. Drivers watch streams, and a stream closes its descriptor: so this one has a copy. */
-    int descriptor;
-    vt_watch bell, ticker;
+    int descriptor; /* A copy, so that the child of a fork can replace it under the watch; 0 for none. */
+    vt_raw_watch readable, ticker;
     bool referenced, ticking, spinning;
     uint64_t spin_end; /* 0 until the first slice. */
-} inbox_state;
+} watch_state;
 
 static void (*listeners[MOST_LISTENERS])(void);
 static size_t listener_count;
 
-ZEND_TLS inbox_state inbox;
+ZEND_TLS watch_state state;
 
 void vt_notifier_watch_listen(void (*listener)(void))
 {
-    ZEND_ASSERT(listener_count < MOST_LISTENERS);
+    ZEND_ASSERT(listener_count < MOST_LISTENERS && "only our components listen, once each");
     listeners[listener_count++] = listener;
+}
+
+static void end_watches(void (*end)(vt_raw_watch *watch), uint32_t retained)
+{
+    end(&state.readable);
+    end(&state.ticker);
+    if (state.descriptor) {
+        close(state.descriptor);
+    }
+    state = (watch_state){.retained = retained};
 }
 
 void vt_notifier_watch_forget(void)
 {
-    inbox_state closed = inbox;
-    inbox = (inbox_state){0};
-    vt_watch_abandon(&closed.bell);
-    vt_watch_abandon(&closed.ticker);
-    zval_ptr_dtor(&closed.stream);
+    end_watches(vt_raw_watch_abandon, 0);
 }
 
 static void stop_watching(void)
 {
-    vt_watch_cancel(&inbox.bell);
-    vt_watch_cancel(&inbox.ticker);
-    vt_clear_value(&inbox.stream);
-    inbox = (inbox_state){.retained = inbox.generation == vt_arena.generation ? inbox.retained : 0};
+    end_watches(vt_raw_watch_stop, state.generation == vt_arena.generation ? state.retained : 0);
 }
 
-/* With nobody to ring, a wait that nothing else can end is a deadlock, which the loop reports by running dry. */
-static bool has_company(void)
+/* With nobody to notify us, a wait that nothing else can end is a deadlock, which the loop reports by running dry. */
+static bool has_other_participants(void)
 {
 #ifdef ZTS
     if (strcmp(sapi_module.name, "cli") != 0) {
@@ -64,44 +68,52 @@ static bool has_company(void)
 
 static void update_reference(void)
 {
-    bool wanted = inbox.generation == vt_arena.generation && inbox.retained && has_company();
-    if (wanted != inbox.referenced) {
-        vt_watch_set_referenced(&inbox.bell, inbox.referenced = wanted);
+    bool wanted = state.generation == vt_arena.generation && state.retained && has_other_participants();
+    if (wanted != state.referenced) {
+        vt_raw_watch_set_referenced(&state.readable, state.referenced = wanted);
     }
 }
 
-/* Makes sure that the next ring, or one that is waiting, gets its answer. */
-static void stay_alert(void)
+static void on_tick(vt_job *job);
+static const vt_job_type tick_job = {.run = on_tick, .name = "Voltaic's notifier"};
+
+/* Makes sure that the next notification, or one that is waiting, gets its answer. */
+static void rearm(void)
 {
-    bool ticking = inbox.spinning || !vt_notifier_arm();
-    if (ticking != inbox.ticking) {
-        vt_watch_set_enabled(&inbox.ticker, inbox.ticking = ticking);
+    bool ticking = state.spinning || !vt_notifier_arm();
+    if (ticking == state.ticking) {
+        return;
+    }
+    state.ticking = ticking;
+    vt_raw_watch_stop(&state.ticker);
+    if (ticking && vt_raw_watch_deadline(&state.ticker, 1, &tick_job, NULL)) {
+        vt_raw_watch_set_referenced(&state.ticker, false);
     }
 }
 
-static void expect_ring(void)
+static void expect_notification(void)
 {
-    inbox.spinning = inbox.spinning || (inbox.retained && vt_participant_count() > 1 && vt_spin_allowed());
-    inbox.spin_end = 0;
-    stay_alert();
+    state.spinning = state.spinning || (state.retained && vt_participant_count() > 1 && vt_spin_allowed());
+    state.spin_end = 0;
+    rearm();
 }
 
 bool vt_notifier_watch_poll(void)
 {
-    bool rung = vt_notifier_answer();
-    for (size_t i = 0; rung && i < listener_count && vt_self; i++) {
+    bool notified = vt_notifier_answer();
+    for (size_t i = 0; notified && i < listener_count && vt_self; i++) {
         listeners[i]();
     }
-    if (inbox.generation == vt_arena.generation) {
-        rung ? expect_ring() : stay_alert();
+    if (state.generation == vt_arena.generation) {
+        notified ? expect_notification() : rearm();
     }
-    return rung;
+    return notified;
 }
 
 /* In the child of a fork the watchers are still there, but the notifier is the parent's. */
 static bool stop_if_forked(void)
 {
-    bool forked = inbox.generation != vt_arena.generation;
+    bool forked = state.generation != vt_arena.generation;
     if (forked) {
         stop_watching();
     }
@@ -121,59 +133,52 @@ static void on_tick(ZEND_ATTRIBUTE_UNUSED vt_job *job)
     if (stop_if_forked()) {
         return;
     }
-    inbox.spinning = inbox.spinning && inbox.retained;
-    if (inbox.spinning && !vt_notifier_spin(SLICE_NANOSECONDS)) {
+    state.ticking = false;
+    state.spinning = state.spinning && state.retained;
+    if (state.spinning && !vt_notifier_spin(SLICE_NANOSECONDS)) {
         uint64_t now = vt_now();
-        if (!inbox.spin_end) {
-            inbox.spin_end = now + VT_SPIN_NANOSECONDS;
-        } else if (now > inbox.spin_end) {
-            inbox.spinning = false;
+        if (!state.spin_end) {
+            state.spin_end = now + VT_SPIN_NANOSECONDS;
+        } else if (now > state.spin_end) {
+            state.spinning = false;
             vt_spin_failed();
         }
     }
     vt_notifier_watch_poll();
 }
 
-static const vt_job_type bell_job = {.run = on_readable, .name = "Voltaic's notifier"};
-static const vt_job_type tick_job = {.run = on_tick, .name = "Voltaic's notifier"};
+static const vt_job_type readable_job = {.run = on_readable, .name = "Voltaic's notifier"};
 
-static bool watch_bell(void)
+static bool watch_descriptor(void)
 {
-    inbox.descriptor = fcntl(vt_participant_descriptor(vt_self_slot()), F_DUPFD_CLOEXEC, 0);
-    if (inbox.descriptor < 0) {
+    int copy = fcntl(vt_participant_descriptor(vt_self_slot()), F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    if (copy < 0) {
         zend_throw_error(NULL, "Cannot wait for other workers: %s", strerror(errno));
         return false;
     }
-    php_stream *stream = php_stream_fopen_from_fd(inbox.descriptor, "r", NULL);
-    php_stream_to_zval(stream, &inbox.stream);
-    return vt_watch_readable(&inbox.bell, &inbox.stream, &bell_job, NULL);
+    state.descriptor = copy;
+    return vt_raw_watch_descriptor(&state.readable, copy, VT_READ, &readable_job, NULL);
 }
 
-/* Swaps the parent's notifier for one that has rung, so that the watchers go at the child's first tick. */
-static void ring_in_child(void)
+/* Swaps the parent's notifier for one that is ready, so that the watchers go at the child's first tick. */
+static void notify_in_child(void)
 {
-    int rung = Z_ISUNDEF(inbox.stream) || !Z_RES(inbox.stream)->ptr ? -1 : eventfd(1, EFD_NONBLOCK);
-    if (rung >= 0) {
-        dup3(rung, inbox.descriptor, O_CLOEXEC);
-        close(rung);
+    int notified = state.descriptor ? eventfd(1, EFD_NONBLOCK) : -1;
+    if (notified >= 0) {
+        dup3(notified, state.descriptor, O_CLOEXEC);
+        close(notified);
     }
 }
 
 static bool start_watching(void)
 {
-    if (EXPECTED(inbox.generation == vt_arena.generation && vt_watch_is_current(&inbox.bell))) {
+    if (EXPECTED(state.generation == vt_arena.generation && vt_raw_watch_is_current(&state.readable))) {
         return true;
     }
     stop_watching();
-    bool watching = watch_bell() && vt_watch_timer(&inbox.ticker, 0, true, &tick_job, NULL);
-    inbox.generation = vt_arena.generation;
-    if (!watching) {
-        vt_watch_cancel(&inbox.bell);
-        return false;
-    }
-    inbox.referenced = inbox.ticking = true;
-    vt_watch_set_referenced(&inbox.ticker, false);
-    return true;
+    state.referenced = watch_descriptor();
+    state.generation = vt_arena.generation;
+    return state.referenced;
 }
 
 bool vt_notifier_watch_unreferenced(void)
@@ -182,7 +187,7 @@ bool vt_notifier_watch_unreferenced(void)
         return false;
     }
     update_reference();
-    stay_alert();
+    rearm();
     return true;
 }
 
@@ -191,16 +196,16 @@ bool vt_notifier_watch_retain(void)
     if (!start_watching()) {
         return false;
     }
-    inbox.retained++;
+    state.retained++;
     update_reference();
-    expect_ring();
+    expect_notification();
     return true;
 }
 
 void vt_notifier_watch_release(void)
 {
-    if (inbox.retained) {
-        inbox.retained--;
+    if (state.retained) {
+        state.retained--;
         update_reference();
     }
 }
@@ -208,5 +213,5 @@ void vt_notifier_watch_release(void)
 void vt_notifier_watch_startup(void)
 {
     vt_participant_reserved = update_reference;
-    pthread_atfork(NULL, NULL, ring_in_child);
+    vt_on_fork(notify_in_child);
 }

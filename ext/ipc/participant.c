@@ -1,5 +1,7 @@
 #include "ext/ipc/participant.h"
 
+#include "loop/fork.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/eventfd.h>
@@ -50,20 +52,9 @@ static void forget_parent(void)
     vt_arena_forget();
 }
 
-static void register_fork_handler(void)
-{
-    pthread_atfork(NULL, NULL, forget_parent);
-}
-
-static void watch_forks(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, register_fork_handler);
-}
-
 static bool create_arena(void)
 {
-    watch_forks();
+    vt_on_fork(forget_parent);
     if (!vt_arena_create()) {
         return false;
     }
@@ -156,7 +147,7 @@ size_t vt_participant_descriptors(int descriptors[static VT_MAX_PARTICIPANTS + 1
 bool vt_participant_attach(const int *descriptors, size_t count)
 {
     assert(!vt_arena.base && count >= 1 && count <= VT_MAX_PARTICIPANTS + 1);
-    watch_forks();
+    vt_on_fork(forget_parent);
     for (size_t i = 0; i < count; i++) {
         if (fcntl(descriptors[i], F_SETFD, FD_CLOEXEC) != 0) {
             return false;

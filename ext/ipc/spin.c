@@ -1,28 +1,23 @@
 #include "ext/ipc/spin.h"
 
 #include "ext/ipc/lock.h"
+#include "loop/backoff.h"
 #include "loop/cores.h"
 
-#define MOST_DECLINED 255
-
-static VT_THREAD_LOCAL unsigned cores, penalty, to_decline;
+static VT_THREAD_LOCAL unsigned cores;
+static VT_THREAD_LOCAL vt_backoff backoff;
 
 bool vt_spin_allowed(void)
 {
     if (!cores) {
         cores = vt_usable_cores();
     }
-    if (to_decline) {
-        to_decline--;
-        return false;
-    }
-    return cores > 1;
+    return vt_backoff_allows(&backoff) && cores > 1;
 }
 
 void vt_spin_failed(void)
 {
-    to_decline = penalty;
-    penalty = (penalty * 2 + 1) & MOST_DECLINED;
+    vt_backoff_failed(&backoff);
 }
 
 bool vt_spin_for(uint64_t nanoseconds, bool (*ready)(const void *subject), const void *subject)
@@ -35,7 +30,7 @@ bool vt_spin_for(uint64_t nanoseconds, bool (*ready)(const void *subject), const
         bool is_ready = ready(subject), is_late = vt_now() > deadline;
         /* News that came before the spin, or while another thread had this core, says nothing for spinning. */
         if (is_ready && !is_late) {
-            penalty /= 2;
+            vt_backoff_succeeded(&backoff);
         }
         if (is_ready || is_late) {
             return is_ready;

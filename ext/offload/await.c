@@ -95,8 +95,8 @@ static void block(await_set *self)
 static bool await_set_wait(await_set *self)
 {
     if (vt_list_empty(&self->news)) {
-        /* PHP lets no fiber switch in a signal handler, or before 8.4 in a destructor. A worker must never block. */
-        zend_fiber_switch_blocked() && !vt_in_worker() ? block(self) : park(self);
+        /* A worker must never block, since the task that it waits for may be queued behind it. */
+        !vt_wait_can_park() && !vt_in_worker() ? block(self) : park(self);
     }
     if (!EG(exception) && vt_list_empty(&self->news)) {
         vt_promises_collect(); /* The loop may have been held up past the deadline, though the task was in time. */

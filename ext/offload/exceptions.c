@@ -1,11 +1,9 @@
 #include "ext/offload/exceptions.h"
 
 #include "ext/engine/exception.h"
-#include "ext/pool/breaker.h"
+#include "ext/wait/cancellation.h"
 
 #include "ext/offload/exceptions_arginfo.h"
-
-#define CANCELLED "Async task cancelled"
 
 zend_class_entry *vt_async_exception_ce;
 zend_class_entry *vt_async_timeout_exception_ce;
@@ -13,18 +11,7 @@ static zend_class_entry *aggregate_exception_ce;
 
 zend_object *vt_async_cancellation_new(void)
 {
-    return vt_exception_new(vt_async_exception_ce, ZSTR_INIT_LITERAL(CANCELLED, false), 0, NULL);
-}
-
-bool vt_async_is_cancellation(zend_object *exception)
-{
-    if (exception->ce != vt_async_exception_ce) {
-        return false;
-    }
-    zend_string *message = vt_exception_message(exception);
-    bool cancelled = zend_string_equals_literal(message, CANCELLED);
-    zend_string_release(message);
-    return cancelled;
+    return vt_exception_new(vt_async_exception_ce, ZSTR_INIT_LITERAL(VT_TASK_CANCELLED, false), 0, NULL);
 }
 
 void vt_async_throw_all_rejected(zval *errors)
@@ -106,6 +93,6 @@ void vt_async_exceptions_register(void)
 {
     vt_async_exception_ce = register_class_OxPHP_Async_AsyncException(zend_ce_exception);
     vt_async_timeout_exception_ce = register_class_OxPHP_Async_TimeoutException(vt_async_exception_ce);
-    vt_pool_is_task_cancellation = vt_async_is_cancellation;
+    vt_task_cancellation_class = vt_async_exception_ce;
     aggregate_exception_ce = register_class_OxPHP_Async_AggregateAsyncException(vt_async_exception_ce);
 }

@@ -11,7 +11,6 @@ void vt_async_exceptions_register(void);
 
 /* What a cancelled task is thrown. The caller owns it. */
 zend_object *vt_async_cancellation_new(void);
-bool vt_async_is_cancellation(zend_object *exception);
 
 /* What oxphp_async_await_any() throws. ERRORS maps promise ids to Throwables. The arrays are borrowed. */
 void vt_async_throw_all_rejected(zval *errors);

@@ -6,7 +6,7 @@
 #include "ext/offload/future_adapter.h"
 #include "ext/offload/promise.h"
 #include "ext/offload/workers.h"
-#include "ext/wait/wait.h"
+#include "ext/wait/descriptors.h"
 #include "loop/clock.h"
 
 #include "ext/offload/functions_arginfo.h"
@@ -113,16 +113,8 @@ ZEND_FUNCTION(oxphp_async_await_any)
 
 static void sleep_for(double seconds)
 {
-    if (seconds > 0 && zend_fiber_switch_blocked()) {
-        struct timespec duration = vt_timespec(vt_duration(seconds));
-        nanosleep(&duration, NULL);
-        return;
-    }
-    vt_waiter *waiter = seconds > 0 ? vt_wait_begin("timer", NULL) : NULL;
-    if (waiter) {
-        vt_wait_limit(waiter, seconds);
-        vt_wait_park(waiter, NULL);
-        vt_wait_end(waiter);
+    if (seconds > 0) {
+        vt_wait_for_descriptors("timer", NULL, 0, vt_deadline(vt_duration(seconds)), NULL);
     }
 }
 

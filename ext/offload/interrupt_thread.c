@@ -1,6 +1,6 @@
 #include "ext/offload/interrupt_thread.h"
 
-#include "ext/offload/thread_start.h"
+#include "loop/thread.h"
 
 static void *stand_guard(void *argument)
 {

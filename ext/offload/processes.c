@@ -14,9 +14,10 @@
 #include "ext/offload/environment.h"
 #include "ext/offload/exceptions.h"
 #include "ext/offload/supervisor.h"
-#include "ext/offload/thread_start.h"
 #include "ext/offload/worker.h"
 #include "loop/environ.h"
+#include "loop/fork.h"
+#include "loop/thread.h"
 
 #include <SAPI.h>
 #include <fcntl.h>
@@ -158,15 +159,9 @@ static void close_lifeline(void)
     lifeline_ended = false;
 }
 
-static void close_lifeline_on_fork(void)
-{
-    pthread_atfork(NULL, NULL, close_lifeline);
-}
-
 bool vt_backend_start(vt_task_queue *pool)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, close_lifeline_on_fork);
+    vt_on_fork(close_lifeline);
     launch launch = {.binary = php_binary(), .descriptors = {-1, -1, standard_stream(STDERR_FILENO, "STDERR")}};
     launch.descriptors[OUTPUT_FD] = pool->under_web_server ? -1 : standard_stream(STDOUT_FILENO, "STDOUT");
     launch.count = FIRST_ARENA_FD + (int)vt_participant_descriptors(launch.descriptors + FIRST_ARENA_FD);

@@ -6,8 +6,8 @@
 #include "ext/offload/environment.h"
 #include "ext/offload/exceptions.h"
 #include "ext/offload/supervisor.h"
-#include "ext/offload/thread_start.h"
 #include "ext/offload/worker.h"
+#include "loop/thread.h"
 
 #include <SAPI.h>
 #include <php_main.h>

@@ -106,7 +106,7 @@ static uint64_t current_owner(void)
     return current.coroutine ? current.coroutine->owner : 0;
 }
 
-static const vt_task_hooks task_hooks = {.current_owner = current_owner, .is_cancellation = vt_async_is_cancellation};
+static const vt_task_hooks task_hooks = {.current_owner = current_owner};
 
 /* NULL if it has ended. */
 static running_task *task_numbered(uint64_t number)

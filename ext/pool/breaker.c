@@ -3,8 +3,7 @@
 #include "ext/amp/exceptions.h"
 #include "ext/engine/exception.h"
 #include "ext/pool/slots.h"
-
-bool (*vt_pool_is_task_cancellation)(zend_object *exception);
+#include "ext/wait/cancellation.h"
 
 void vt_breaker_set_state(vt_pool *pool, vt_breaker_state state)
 {
@@ -51,14 +50,9 @@ void vt_breaker_end_probe(vt_pool *pool, uint64_t probe, bool failed)
     }
 }
 
-static bool is_cancellation(zend_object *exception)
-{
-    return instanceof_function(exception->ce, vt_cancelled_exception_class) || vt_pool_is_task_cancellation(exception);
-}
-
 void vt_swallow_unless_interrupted(void)
 {
-    if (EG(exception) && !vt_is_exiting() && !is_cancellation(EG(exception))) {
+    if (EG(exception) && !vt_is_exiting() && !vt_is_cancellation(EG(exception))) {
         zend_clear_exception();
     }
 }
@@ -72,7 +66,7 @@ static bool call_strategy(vt_pool *pool, zend_function *method, uint32_t count, 
     ZVAL_OBJ(&arguments[1], error);
     zend_call_known_instance_method(method, strategy, &result, count, arguments);
     bool agreed = zend_is_true(&result);
-    zval_ptr_dtor(&result);
+    vt_clear_value(&result);
     vt_release_object(strategy);
     vt_swallow_unless_interrupted();
     return agreed;
@@ -106,7 +100,7 @@ void vt_breaker_report_rejection(vt_pool *pool)
 /* A callback that ran into a timeout of its own has met a slow service; any other cancellation is the caller's. */
 static bool blames_service(zend_object *exception)
 {
-    if (!is_cancellation(exception)) {
+    if (!vt_is_cancellation(exception)) {
         return true;
     }
     zval storage;

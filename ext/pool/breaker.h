@@ -4,9 +4,6 @@
 
 #include "ext/pool/pool.h"
 
-/* Recognises what a cancelled task is thrown. Offload, which lies above the pool, sets it at startup. */
-extern bool (*vt_pool_is_task_cancellation)(zend_object *exception);
-
 void vt_breaker_set_state(vt_pool *pool, vt_breaker_state state);
 
 /* STRATEGY is borrowed, and may be NULL. */

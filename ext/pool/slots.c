@@ -153,8 +153,7 @@ static const vt_job_type retire_job = {.run = retire_doomed, .name = "Async\\Poo
  * object's destructor. Once the script's last objects are being destroyed, though, there is no later. */
 static bool must_postpone_destructor(const vt_pool *pool)
 {
-    return pool->callbacks[VT_POOL_DESTRUCTOR] && (vt_is_exiting() || zend_fiber_switch_blocked()) &&
-           !(EG(flags) & EG_FLAGS_OBJECT_STORE_NO_REUSE);
+    return pool->callbacks[VT_POOL_DESTRUCTOR] && (vt_is_exiting() || !vt_wait_can_park()) && !vt_request_is_ending();
 }
 
 void vt_slot_retire(vt_pool *pool, vt_resource *resource)

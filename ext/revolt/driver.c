@@ -1,6 +1,7 @@
 /* The driver object's life. */
 #include "ext/revolt/driver.h"
 
+#include "ext/revolt/raw_watch.h"
 #include "ext/revolt/revolt.h"
 #include "ext/revolt/scheduler.h"
 #include "ext/revolt/suspension.h"
@@ -30,6 +31,7 @@ static zend_object *create(zend_class_entry *class)
     vt_list_init(&driver->enabling);
     vt_list_init(&driver->changed_streams);
     vt_list_init(&driver->checking_streams);
+    vt_list_init(&driver->raw_watches);
     vt_list_init(&driver->signal_watchers);
     vt_list_init(&driver->suspensions);
     zend_hash_init(&driver->streams, 0, NULL, NULL, false);
@@ -57,6 +59,7 @@ static void free_driver(zend_object *object)
     vt_suspensions_orphan(driver);
     vt_watchers_free(driver);
     vt_streams_free(driver);
+    vt_raw_watches_free(driver);
     vt_signals_free(driver);
     vt_microtasks_free(&driver->microtasks);
     vt_held_free(&driver->held);
@@ -81,6 +84,9 @@ static HashTable *get_gc(zend_object *object, zval **table, int *count)
     }
     for (vt_id_entry *entry = NULL; (entry = vt_ids_next(&driver->watchers, entry));) {
         vt_report_object(buffer, ((vt_watcher *)entry)->subject);
+    }
+    VT_LIST_FOREACH (node, &driver->raw_watches) {
+        vt_report_object(buffer, VT_CONTAINER(node, vt_raw_watch, node)->subject);
     }
     VT_LIST_FOREACH (node, &driver->idle_runners) {
         vt_report_object(buffer, &VT_CONTAINER(node, vt_runner, idle_node)->coroutine.fiber.std);

@@ -48,6 +48,9 @@ typedef struct vt_driver {
     vt_list checking_streams;
     uint64_t stream_order;
 
+    /* raw_watch.c */
+    vt_list raw_watches;
+
     /* signals.c */
     vt_list signal_watchers;
     vt_mailbox *mailbox;

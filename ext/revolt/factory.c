@@ -32,7 +32,7 @@ static zend_object *instantiate(zend_string *name, zval *inner)
     }
     if (EG(exception)) {
         zend_object_store_ctor_failed(Z_OBJ(driver));
-        zval_ptr_dtor(&driver);
+        vt_clear_value(&driver);
         return NULL;
     }
     return Z_OBJ(driver);
@@ -52,7 +52,7 @@ zend_object *vt_factory_create(void)
         name = zend_string_init(ZEND_STRL("Revolt\\EventLoop\\Driver\\TracingDriver"), false);
         driver = instantiate(name, &inner);
         zend_string_release(name);
-        zval_ptr_dtor(&inner);
+        vt_clear_value(&inner);
     }
     return driver;
 }

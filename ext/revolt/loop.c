@@ -29,8 +29,8 @@ void vt_queue_slowly(const vt_job_type *type, zend_object *subject, zval value)
         vt_job_closure_once(&arguments[0], &job);
     }
     vt_call_method(driver, "queue", arguments, Z_ISUNDEF(arguments[1]) ? 1 : 2, NULL);
-    zval_ptr_dtor(&arguments[0]);
-    zval_ptr_dtor(&arguments[1]);
+    vt_clear_value(&arguments[0]);
+    vt_clear_value(&arguments[1]);
 }
 
 static zend_always_inline bool name_watcher(vt_watch *watch, zend_object *driver, const vt_watcher *watcher)
@@ -58,7 +58,7 @@ static zend_never_inline bool watch_through(vt_watch *watch, zend_object *driver
     if (made) {
         *watch = (vt_watch){.driver = vt_retain(driver), .id = Z_STR(id)};
     }
-    zval_ptr_dtor(&arguments[1]);
+    vt_clear_value(&arguments[1]);
     vt_release_object(driver);
     return made;
 }
@@ -75,13 +75,12 @@ bool vt_watch_timer(vt_watch *watch, double seconds, bool repeat, const vt_job_t
     return watch_through(watch, driver, repeat ? "repeat" : "delay", &first, type, subject);
 }
 
-bool vt_watch_readable(vt_watch *watch, zval *stream, const vt_job_type *type, zend_object *subject)
+bool vt_watch_stream(vt_watch *watch, zval *stream, vt_direction direction, const vt_job_type *type,
+                     zend_object *subject)
 {
     zend_object *driver = vt_current_driver();
-    if (driver && vt_as_native(driver)) {
-        return name_watcher(watch, driver, vt_watcher_stream((vt_driver *)driver, VT_READABLE, stream, type, subject));
-    }
-    return watch_through(watch, driver, "onReadable", stream, type, subject);
+    ZEND_ASSERT(!(driver && vt_as_native(driver)) && "our own driver watches raw descriptors");
+    return watch_through(watch, driver, direction == VT_READ ? "onReadable" : "onWritable", stream, type, subject);
 }
 
 bool vt_watch_signal(vt_watch *watch, zend_long signal, const vt_job_type *type, zend_object *subject)
@@ -110,8 +109,8 @@ static zend_never_inline bool call_with_id(const vt_watch *watch, const char *me
     zval id, result;
     ZVAL_STR(&id, watch->id ? zend_string_copy(watch->id) : vt_id_format(watch->number));
     bool answer = vt_call_method(watch->driver, method, &id, 1, &result) && Z_TYPE(result) == IS_TRUE;
-    zval_ptr_dtor(&result);
-    zval_ptr_dtor(&id);
+    vt_clear_value(&result);
+    vt_clear_value(&id);
     return answer;
 }
 

@@ -2,6 +2,7 @@
 #include "ext/revolt/watchers.h"
 
 #include "ext/engine/stream_events.h"
+#include "ext/revolt/raw_watch.h"
 
 #include <zend_sort.h>
 
@@ -107,7 +108,7 @@ static unsigned wanted_directions(const vt_watched_stream *stream)
            (vt_list_empty(&stream->watchers[VT_WRITE]) ? 0 : VT_BIT(VT_WRITE));
 }
 
-static php_stream *open_stream(const zend_resource *resource)
+php_stream *vt_open_stream(const zend_resource *resource)
 {
     return resource->type == php_file_le_stream() || resource->type == php_file_le_pstream() ? resource->ptr : NULL;
 }
@@ -121,10 +122,10 @@ static const char *first_watcher_id(vt_watched_stream *stream)
 /* Asking for the descriptor moves data from OpenSSL's buffer to PHP's. It may run a user's wrapper. */
 static php_stream *find_descriptor(vt_watched_stream *stream, int *fd)
 {
-    php_stream *open = open_stream(stream->resource);
+    php_stream *open = vt_open_stream(stream->resource);
     if (open) {
         php_stream_cast(open, PHP_STREAM_AS_FD_FOR_SELECT | PHP_STREAM_CAST_INTERNAL, (void **)fd, false);
-        open = open_stream(stream->resource);
+        open = vt_open_stream(stream->resource);
     }
     if (EG(exception)) {
         return NULL;
@@ -252,8 +253,15 @@ static bool is_sorted(const readiness *found, size_t count)
 void vt_streams_collect(vt_driver *driver, vt_io *ready)
 {
     size_t streams = 0, count = 0;
-    for (const vt_io *io = ready; io; io = io->next_ready) {
-        streams++;
+    for (vt_io **link = &ready; *link;) {
+        vt_io *io = *link;
+        if (io->is_raw) {
+            *link = io->next_ready;
+            vt_raw_io_fire(io);
+        } else {
+            link = &io->next_ready;
+            streams++;
+        }
     }
     VT_LIST_FOREACH (node, &driver->changed_streams) {
         streams++;

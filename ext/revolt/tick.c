@@ -1,6 +1,7 @@
 /* One turn of the loop. Callbacks become due in the originals' order: defers, signals, reads, writes, timers. */
 #include "ext/engine/hooks.h"
 #include "ext/revolt/activity.h"
+#include "ext/revolt/raw_watch.h"
 #include "ext/revolt/scheduler.h"
 #include "ext/revolt/watchers.h"
 
@@ -50,6 +51,10 @@ static uint64_t next_deadline(vt_driver *driver)
 static void collect_timers(vt_driver *driver, uint64_t now)
 {
     for (vt_timer *timer; (timer = vt_timers_first(&driver->timers)) && timer->deadline <= now;) {
+        if (timer->is_raw) {
+            vt_raw_timer_fire(timer);
+            continue;
+        }
         vt_watcher *watcher = VT_CONTAINER(timer, vt_watcher, timer);
         vt_watcher_mark_due(driver, watcher);
         vt_timers_remove(&driver->timers, timer);

@@ -60,6 +60,12 @@ vt_watcher *vt_watcher_stream(vt_driver *driver, vt_watcher_kind kind, zval *str
         zend_argument_type_error(1, "must be a stream resource, %s given", zend_zval_type_name(stream));
         return NULL;
     }
+    /* A stream that has been closed is reported by the next tick, with the callback's name. */
+    if (Z_RES_TYPE_P(stream) >= 0 && !vt_open_stream(Z_RES_P(stream))) {
+        zend_argument_type_error(1, "must be a stream resource, %s resource given",
+                                 zend_rsrc_list_get_rsrc_type(Z_RES_P(stream)));
+        return NULL;
+    }
     struct vt_watched_stream *watched = vt_stream_attach(driver, Z_RES_P(stream));
     vt_watcher *watcher = add(driver, kind, type, subject);
     watcher->stream = watched;
@@ -174,6 +180,7 @@ void vt_watchers_activate(vt_driver *driver)
         watcher->active = true;
         if (is_timer(watcher)) {
             watcher->scheduled = true;
+            watcher->timer.is_raw = false;
             vt_timers_add(&driver->timers, &watcher->timer, watcher->interval);
         } else if (vt_watcher_is_stream(watcher)) {
             vt_stream_activate(watcher);
@@ -214,7 +221,7 @@ static zend_always_inline void call_user(vt_job *job, zval *arguments)
     ZVAL_COPY(&arguments[0], &job->value);
     vt_call(job->subject, arguments, Z_ISUNDEF(arguments[1]) ? 1 : 2, &result);
     if (UNEXPECTED(Z_TYPE(result) > IS_NULL)) {
-        zval_ptr_dtor(&result);
+        vt_clear_value(&result);
         vt_throw_non_null_return(Z_STR(job->value), job->subject);
     }
 }

@@ -91,6 +91,8 @@ const char *vt_watcher_kind_name(vt_watcher_kind kind);
 void vt_watchers_free(vt_driver *driver);
 
 /* streams.c */
+/* NULL if RESOURCE is closed, or is not a stream. */
+php_stream *vt_open_stream(const zend_resource *resource);
 struct vt_watched_stream *vt_stream_attach(vt_driver *driver, zend_resource *resource);
 void vt_stream_detach(struct vt_watched_stream *stream);
 void vt_stream_activate(vt_watcher *watcher);

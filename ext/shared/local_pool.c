@@ -5,6 +5,7 @@
 #include "ext/offload/exceptions.h"
 #include "ext/revolt/loop.h"
 #include "ext/shared/errors.h"
+#include "ext/wait/cancellation.h"
 #include "loop/list.h"
 
 typedef struct idle_item {
@@ -65,7 +66,7 @@ static void destroy_item(vt_local_pool *stock, zend_object *object)
         zval_ptr_dtor(&result);
     }
     vt_release_object(object);
-    if (EG(exception) && !vt_async_is_cancellation(EG(exception))) {
+    if (EG(exception) && !vt_is_task_cancellation(EG(exception))) {
         vt_catch_and_ignore();
     }
     vt_exception_restore(stash);

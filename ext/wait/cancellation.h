@@ -4,7 +4,23 @@
 
 #include "ext/wait/subscribers.h"
 
-extern zend_class_entry *vt_cancellation_class;
+extern zend_class_entry *vt_cancellation_class, *vt_cancelled_exception_class;
+
+/* Each returns a new CancelledException, and borrows its argument. */
+/* PREVIOUS may be NULL. */
+zend_object *vt_cancelled_exception(zend_object *previous);
+/* CAUSE is as for vt_exception_wrap(). */
+zend_object *vt_cancelled_exception_for(zend_object *cause);
+
+/* What a cancelled offload task is thrown is of this class, which ext/offload registers, and has this message. */
+extern zend_class_entry *vt_task_cancellation_class;
+#define VT_TASK_CANCELLED "Async task cancelled"
+
+bool vt_is_task_cancellation(zend_object *exception);
+
+/* Whether EXCEPTION says that a result is no longer wanted, by Amp's means or a task's, and not that anything failed.
+ */
+bool vt_is_cancellation(zend_object *exception);
 
 typedef struct vt_subscription {
     vt_subscriber subscriber;

@@ -1,10 +1,10 @@
 #include "ext/wait/cancellation_source.h"
 
-#include "ext/amp/amp.h"
-#include "ext/amp/exceptions.h"
 #include "ext/engine/call.h"
 #include "ext/engine/exception.h"
+#include "ext/engine/forbid.h"
 #include "ext/engine/parameters.h"
+#include "ext/wait/component.h"
 
 #include "ext/wait/cancellation_source_arginfo.h"
 
@@ -14,6 +14,7 @@ typedef struct {
     vt_subscriber subscriber;
 } listener;
 
+zend_object_handlers vt_source_handle_handlers;
 static zend_class_entry *source_class;
 static zend_object_handlers handlers;
 
@@ -143,7 +144,7 @@ static zend_never_inline bool subscribe_foreign(vt_subscription *subscription, z
         subscription->cancellation = vt_retain(cancellation);
         subscription->foreign_id = Z_STR(id);
     }
-    zval_ptr_dtor(&callback);
+    vt_clear_value(&callback);
     return !EG(exception);
 }
 
@@ -182,7 +183,7 @@ void vt_cancellation_unsubscribe(vt_subscription *subscription)
         ZVAL_STR(&id, subscription->foreign_id);
         subscription->foreign_id = NULL;
         vt_call_method(subscription->cancellation, "unsubscribe", &id, 1, NULL);
-        zval_ptr_dtor(&id);
+        vt_clear_value(&id);
     }
     vt_clear_object(&subscription->cancellation);
 }

@@ -1,8 +1,9 @@
 #include "ext/wait/wait.h"
 
-#include "ext/amp/amp.h"
 #include "ext/engine/exception.h"
 #include "ext/revolt/suspension.h"
+#include "ext/wait/component.h"
+#include "ext/wait/descriptors.h"
 
 #include "ext/wait/wait_arginfo.h"
 
@@ -21,11 +22,13 @@ static zend_object *create(zend_class_entry *class)
     vt_list_init(&waiter->subscriber.node);
     vt_subscription_init(&waiter->subscription);
     waiter->timer = (vt_watch){0};
+    waiter->watches = NULL;
+    waiter->watch_count = 0;
     waiter->suspension = NULL;
     waiter->parked = false;
     waiter->loan_count = 0;
     ZVAL_UNDEF(&waiter->value);
-    ZVAL_UNDEF(&waiter->fiber_result);
+    ZVAL_UNDEF(&waiter->displaced);
     return &waiter->std;
 }
 
@@ -35,9 +38,12 @@ static void free_waiter(zend_object *object)
     vt_list_remove(&waiter->subscriber.node);
     vt_subscription_abandon(&waiter->subscription);
     vt_watch_abandon(&waiter->timer);
+    if (waiter->watches) {
+        vt_wait_stop_watches(waiter, vt_raw_watch_abandon);
+    }
     vt_clear_object(&waiter->suspension);
     vt_clear_value(&waiter->value);
-    vt_clear_value(&waiter->fiber_result);
+    vt_clear_value(&waiter->displaced);
     for (uint32_t i = 0; i < waiter->loan_count; i++) {
         vt_clear_value(&waiter->loans[i]);
     }
@@ -51,8 +57,11 @@ static HashTable *get_gc(zend_object *object, zval **table, int *count)
     vt_report_object(buffer, waiter->suspension);
     vt_report_object(buffer, waiter->subscription.cancellation);
     vt_report_object(buffer, waiter->timer.driver);
+    for (uint32_t i = 0; i < waiter->watch_count; i++) {
+        vt_report_object(buffer, waiter->watches[i].watch.driver);
+    }
     zend_get_gc_buffer_add_zval(buffer, &waiter->value);
-    zend_get_gc_buffer_add_zval(buffer, &waiter->fiber_result);
+    zend_get_gc_buffer_add_zval(buffer, &waiter->displaced);
     for (uint32_t i = 0; i < waiter->loan_count; i++) {
         zend_get_gc_buffer_add_zval(buffer, &waiter->loans[i]);
     }
@@ -119,11 +128,12 @@ static void on_timeout(vt_job *job)
     conclude((vt_waiter *)job->subject, VT_WAIT_TIMED_OUT, &EG(uninitialized_zval));
 }
 
+const vt_job_type vt_timeout_job = {.run = on_timeout, .name = "Amp\\delay"};
+
 void vt_wait_limit(vt_waiter *waiter, double seconds)
 {
-    static const vt_job_type timeout_job = {.run = on_timeout, .name = "Amp\\delay"};
     if (!EG(exception)) {
-        vt_watch_timer(&waiter->timer, seconds, false, &timeout_job, &waiter->std);
+        vt_watch_timer(&waiter->timer, seconds, false, &vt_timeout_job, &waiter->std);
     }
 }
 
@@ -160,10 +170,10 @@ static zend_always_inline void exchange(zval *left, zval *right)
 }
 
 /* Swaps references between the C frame and places that the collector sees; doing it again swaps them back. The waiter
- * goes where a Fiber keeps its return value, which the engine reports and reads only once the fiber has ended. */
+ * itself goes into the fiber's spare slot. */
 static zend_always_inline void exchange_loans(vt_waiter *waiter, zend_fiber *fiber)
 {
-    exchange(&waiter->fiber_result, &fiber->result);
+    exchange(&waiter->displaced, vt_fiber_spare_slot(fiber));
     for (uint32_t i = 0; i < waiter->loan_count; i++) {
         exchange(&waiter->loans[i], waiter->lenders[i]);
     }
@@ -173,7 +183,7 @@ static zend_always_inline void suspend_once(vt_waiter *waiter, zend_fiber *fiber
 {
     vt_waiter *outer = main_waiter;
     if (fiber) {
-        ZVAL_OBJ(&waiter->fiber_result, &waiter->std);
+        ZVAL_OBJ(&waiter->displaced, &waiter->std);
         exchange_loans(waiter, fiber);
     } else {
         main_waiter = waiter;
@@ -183,7 +193,7 @@ static zend_always_inline void suspend_once(vt_waiter *waiter, zend_fiber *fiber
     waiter->parked = false;
     if (fiber) {
         exchange_loans(waiter, fiber);
-        ZVAL_UNDEF(&waiter->fiber_result);
+        ZVAL_UNDEF(&waiter->displaced);
     } else {
         main_waiter = outer;
     }
@@ -230,6 +240,9 @@ void vt_wait_end(vt_waiter *waiter)
     if (waiter->timer.driver) {
         vt_watch_cancel(&waiter->timer);
     }
+    if (waiter->watches) {
+        vt_wait_stop_watches(waiter, vt_raw_watch_stop);
+    }
     if (waiter->subscription.cancellation) {
         vt_cancellation_unsubscribe(&waiter->subscription);
     }
@@ -247,9 +260,8 @@ vt_waiter *vt_waiter_of(zend_fiber *fiber)
     if (!fiber) {
         return main_waiter;
     }
-    return Z_TYPE(fiber->result) == IS_OBJECT && Z_OBJCE(fiber->result) == waiter_class
-               ? (vt_waiter *)Z_OBJ(fiber->result)
-               : NULL;
+    const zval *slot = vt_fiber_spare_slot(fiber);
+    return Z_TYPE_P(slot) == IS_OBJECT && Z_OBJCE_P(slot) == waiter_class ? (vt_waiter *)Z_OBJ_P(slot) : NULL;
 }
 
 bool vt_wait_abort(zend_fiber *fiber, zend_object *exception)

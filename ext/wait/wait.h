@@ -13,6 +13,8 @@
 #ifndef VOLTAIC_WAIT_WAIT_H
 #define VOLTAIC_WAIT_WAIT_H
 
+#include "ext/engine/fibers.h"
+#include "ext/revolt/raw_watch.h"
 #include "ext/wait/cancellation.h"
 
 typedef enum {
@@ -43,10 +45,20 @@ typedef struct vt_waiter {
     zend_object *suspension;
     vt_subscription subscription;
     vt_watch timer;
-    zval fiber_result; /* The fiber's own `result`, whose place the waiter takes while it is parked. */
+    vt_raw_watch *watches; /* Owned, or NULL: see descriptors.h. */
+    uint32_t watch_count;
+    zval displaced; /* What was in the fiber's spare slot, where the waiter is while it is parked. */
     zval loans[VT_WAIT_MAX_LOANS];
     zval *lenders[VT_WAIT_MAX_LOANS];
 } vt_waiter;
+
+/* False where PHP lets no fiber switch: in a signal handler, in a fiber that is being destroyed, and before 8.4 in a
+ * destructor. There, a wait that the clock or another process will end blocks the thread; work that may wait is put
+ * off to a job if it can be; and any other wait throws the engine's FiberError from vt_wait_park(). */
+static zend_always_inline bool vt_wait_can_park(void)
+{
+    return vt_fibers_can_switch();
+}
 
 /* Returns NULL after an exception. Any other step that fails just leaves one, and makes vt_wait_park() fail. */
 vt_waiter *vt_wait_begin(const char *reason, zend_object *target);
@@ -58,7 +70,10 @@ void vt_wait_enlist(vt_waiter *waiter, vt_list *list);
 /* A job that wakes its subject, a waiter, with its value; or throws the value, if its Z_EXTRA is true. */
 extern const vt_job_type vt_wake_job;
 
-/* Ends the wait with VT_WAIT_TIMED_OUT. The timer keeps the loop alive. */
+/* A job that ends the wait of its subject, a waiter, with VT_WAIT_TIMED_OUT. */
+extern const vt_job_type vt_timeout_job;
+
+/* Ends the wait with VT_WAIT_TIMED_OUT, through a Revolt timer as Amp\delay() does. It keeps the loop alive. */
 void vt_wait_limit(vt_waiter *waiter, double seconds);
 
 /* The same at a time by vt_now(), unless that is VT_NEVER. */

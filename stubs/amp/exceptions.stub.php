@@ -4,13 +4,6 @@
 
 namespace Amp;
 
-class CancelledException extends \Exception
-{
-    public function __construct(?\Throwable $previous = null)
-    {
-    }
-}
-
 class TimeoutException extends \Exception
 {
     public function __construct(string $message = "Operation timed out")

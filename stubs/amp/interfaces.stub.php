@@ -4,24 +4,6 @@
 
 namespace Amp;
 
-/** Tells an operation that its result is no longer wanted. */
-interface Cancellation
-{
-    /**
-     * Returns an id for unsubscribe().
-     *
-     * @phpstan-param \Closure(CancelledException): mixed $callback
-     */
-    public function subscribe(\Closure $callback): string;
-
-    public function unsubscribe(string $id): void;
-
-    public function isRequested(): bool;
-
-    /** @throws CancelledException */
-    public function throwIfRequested(): void;
-}
-
 interface Closable
 {
     public function close(): void;

@@ -1,11 +1,12 @@
-/* The ForbidCloning and ForbidSerialization traits. Our own classes share their methods. */
-#include "ext/amp/amp.h"
+#include "ext/engine/forbid.h"
+
+#include "ext/engine/engine.h"
 #include "ext/engine/exception.h"
 #include "ext/engine/parameters.h"
 
 #include <Optimizer/zend_optimizer.h>
 
-#include "ext/amp/forbid_arginfo.h"
+#include "ext/engine/forbid_arginfo.h"
 
 static void refuse(const zend_class_entry *class, const char *what)
 {

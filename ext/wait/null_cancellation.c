@@ -1,8 +1,8 @@
-#include "ext/amp/amp.h"
 #include "ext/engine/parameters.h"
 #include "ext/wait/cancellation_source.h"
+#include "ext/wait/component.h"
 
-#include "ext/amp/null_cancellation_arginfo.h"
+#include "ext/wait/null_cancellation_arginfo.h"
 
 zend_class_entry *vt_null_cancellation_class;
 static zend_string *subscription_id;

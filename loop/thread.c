@@ -1,4 +1,4 @@
-#include "ext/offload/thread_start.h"
+#include "loop/thread.h"
 
 #include <signal.h>
 
@@ -6,8 +6,10 @@ int vt_thread_start(pthread_t *thread, void *stack, void *(*run)(void *argument)
 {
     sigset_t blocked, before;
     sigfillset(&blocked);
-    sigdelset(&blocked, SIGSEGV);
-    sigdelset(&blocked, SIGBUS);
+    if (stack) {
+        sigdelset(&blocked, SIGSEGV);
+        sigdelset(&blocked, SIGBUS);
+    }
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     if (stack) {

@@ -1,7 +1,10 @@
 #include "ext/engine/coroutine.h"
 
+#include "ext/engine/collector.h"
 #include "ext/engine/engine.h"
 #include "ext/engine/exception.h"
+#include "ext/engine/stacks.h"
+#include "ext/engine/xdebug.h"
 
 /* A call that crosses the end of a VM stack page allocates the next one. The first few coroutines get the engine's
  * roomy page, which avoids that; the rest get a small one, so that very many fit in memory. */
@@ -18,22 +21,30 @@ zend_class_entry *vt_fiber_error_class;
 static zend_function bottom_function = {
     .common = {.type = ZEND_INTERNAL_FUNCTION, .fn_flags = ZEND_ACC_STRICT_TYPES},
 };
-static zend_string *callable_name; /* For ReflectionFiber::getCallable(). */
+static zend_string *callable_name;                 /* For ReflectionFiber::getCallable(). */
+static const zend_object_handlers *fiber_handlers; /* The engine's. */
 
 ZEND_TLS size_t live_count;
 ZEND_TLS zend_ini_entry *reporting_setting;
 ZEND_TLS zend_string *reporting_text; /* Owned, so that its address stays its own. */
 ZEND_TLS int reporting_level;
 
-const zend_object_handlers *vt_fiber_handlers(void)
+void vt_coroutine_handlers_init(zend_object_handlers *handlers)
 {
-    static const zend_object_handlers *handlers;
-    if (!handlers) {
-        zend_object *sample = zend_ce_fiber->create_object(zend_ce_fiber);
-        handlers = sample->handlers;
-        OBJ_RELEASE(sample);
-    }
-    return handlers;
+    /* PHP 8.2 shows Fiber's handlers only on an object. */
+    zend_object *sample = zend_ce_fiber->create_object(zend_ce_fiber);
+    fiber_handlers = sample->handlers;
+    OBJ_RELEASE(sample);
+    vt_collector_mend_fibers((zend_object_handlers *)fiber_handlers);
+    *handlers = *fiber_handlers;
+}
+
+zend_get_gc_buffer *vt_coroutine_report(vt_coroutine *coroutine, HashTable **symbols)
+{
+    zval *table;
+    int count;
+    *symbols = fiber_handlers->get_gc(&coroutine->fiber.std, &table, &count);
+    return vt_collector_buffer();
 }
 
 static zend_never_inline void read_error_reporting(void)
@@ -65,7 +76,7 @@ void vt_task_forget_level(int level_at_begin)
 
 bool vt_fiber_may_switch(void)
 {
-    if (UNEXPECTED(EG(active_fiber) && (EG(active_fiber)->flags & ZEND_FIBER_FLAG_DESTROYED))) {
+    if (UNEXPECTED(EG(active_fiber) && vt_fiber_is_closing(EG(active_fiber)))) {
         zend_throw_error(vt_fiber_error_class, "Cannot suspend in a force-closed fiber");
         return false;
     }
@@ -76,63 +87,44 @@ bool vt_fiber_may_switch(void)
     return true;
 }
 
-static void release_stacks(vt_coroutine *coroutine, zend_vm_stack page)
+/* Frees the VM stack of a coroutine that will not run again. */
+static void clean_up(zend_fiber_context *context)
 {
-    while (page) {
-        zend_vm_stack previous = page->prev;
+    zend_fiber *fiber = zend_fiber_from_context(context);
+    for (zend_vm_stack page = fiber->vm_stack, previous; page; page = previous) {
+        previous = page->prev;
         efree(page);
-        page = previous;
     }
-    vt_stack_release(coroutine->stack);
     live_count--;
-    coroutine->stack = NULL;
-    coroutine->fiber.context.status = ZEND_FIBER_STATUS_DEAD;
-    coroutine->fiber.execute_data = coroutine->fiber.stack_bottom = NULL;
-    coroutine->fiber.caller = NULL;
+    context->status = ZEND_FIBER_STATUS_DEAD;
+    fiber->execute_data = fiber->stack_bottom = NULL;
+    fiber->caller = NULL;
 }
 
-/* The last switch. The receiver would unmap the stack of a dead context, so it is shown a stand-in. */
-static ZEND_NORETURN void leave(vt_coroutine *coroutine, zend_fiber_transfer *transfer)
+/* zend_fiber_destroy_context(), which can free only the engine's own stacks. */
+static void destroy_context(zend_fiber_context *context)
 {
-    ZEND_TLS zend_fiber_context stand_in;
-    zend_fiber_context *own = &coroutine->fiber.context;
-    zend_fiber_context *caller = coroutine->fiber.caller;
-
-    own->status = ZEND_FIBER_STATUS_DEAD;
-    zend_observer_fiber_switch_notify(own, caller);
-    zend_observer_fiber_destroy_notify(own);
-    release_stacks(coroutine, EG(vm_stack));
-
-    stand_in.stack = own->stack;
-    transfer->context = &stand_in;
-    caller->status = ZEND_FIBER_STATUS_RUNNING;
-    EG(current_fiber_context) = caller;
-    jump_fcontext(caller->handle, transfer);
-    abort();
+    if (!VT_SWITCHES_DIRECTLY) {
+        zend_fiber_destroy_context(context);
+        return;
+    }
+    zend_observer_fiber_destroy_notify(context);
+    clean_up(context);
+    vt_stack_release((vt_stack *)context->stack);
 }
 
-static ZEND_STACK_ALIGNED void enter(vt_arrival from)
+/* A coroutine's whole life. Leaves in ANSWER the message for its last switch, and where that goes. */
+static ZEND_STACK_ALIGNED void execute(zend_fiber_transfer *answer)
 {
-    from.transfer->context->handle = from.handle;
-
     vt_coroutine *coroutine = (vt_coroutine *)EG(active_fiber);
     zend_fiber *fiber = &coroutine->fiber;
-    EG(vm_stack) = fiber->vm_stack;
-    EG(vm_stack_top) = fiber->vm_stack->top + ZEND_CALL_FRAME_SLOT;
-    EG(vm_stack_end) = fiber->vm_stack->end;
-    EG(vm_stack_page_size) = LATER_PAGES;
-    EG(current_execute_data) = fiber->stack_bottom;
-    EG(jit_trace_num) = 0;
+    vt_vm_state_restore(vt_vm_state_initial(fiber, LATER_PAGES));
     vt_task_begin();
-#ifdef ZEND_CHECK_STACK_LIMIT
-    EG(stack_base) = zend_fiber_stack_base(fiber->context.stack);
-    EG(stack_limit) = zend_fiber_stack_limit(fiber->context.stack);
-#endif
 
     zend_first_try
     {
         coroutine->body(coroutine);
-        if (vt_is_exiting() && (fiber->flags & ZEND_FIBER_FLAG_DESTROYED)) {
+        if (vt_is_exiting() && vt_fiber_is_closing(fiber)) {
             zend_clear_exception();
         }
     }
@@ -142,19 +134,59 @@ static ZEND_STACK_ALIGNED void enter(vt_arrival from)
     }
     zend_end_try();
 
-    zend_fiber_transfer answer;
-    vt_transfer_init(&answer, NULL, false);
+    vt_transfer_init(answer, NULL, false);
     if (fiber->flags & ZEND_FIBER_FLAG_BAILOUT) {
-        answer.flags = ZEND_FIBER_TRANSFER_FLAG_BAILOUT;
+        answer->flags = ZEND_FIBER_TRANSFER_FLAG_BAILOUT;
     } else if (EG(exception)) {
         fiber->flags |= ZEND_FIBER_FLAG_THREW;
-        answer.flags = ZEND_FIBER_TRANSFER_FLAG_ERROR;
-        ZVAL_OBJ_COPY(&answer.value, EG(exception));
+        answer->flags = ZEND_FIBER_TRANSFER_FLAG_ERROR;
+        ZVAL_OBJ_COPY(&answer->value, EG(exception));
         zend_clear_exception();
     } else {
         ZVAL_NULL(&fiber->result);
     }
-    leave(coroutine, &answer);
+    fiber->vm_stack = EG(vm_stack);
+    answer->context = fiber->caller;
+}
+
+/* The entry point of one of our own stacks. */
+static void enter(vt_arrival from)
+{
+    from.transfer->context->handle = from.handle;
+    zend_fiber_transfer answer;
+    execute(&answer);
+
+    zend_fiber_context *own = EG(current_fiber_context), *caller = answer.context;
+    own->status = ZEND_FIBER_STATUS_DEAD;
+    zend_observer_fiber_switch_notify(own, caller);
+    destroy_context(own);
+
+    /* The receiver would unmap the stack of a dead context, so it is shown one that is not dead. */
+    ZEND_TLS zend_fiber_context stand_in;
+    stand_in.stack = own->stack;
+    answer.context = &stand_in;
+    caller->status = ZEND_FIBER_STATUS_RUNNING;
+    EG(current_fiber_context) = caller;
+    jump_fcontext(caller->handle, &answer);
+    abort();
+}
+
+/* zend_fiber_init_context(), on a pooled stack where that is possible. Returns false after an exception. */
+static bool init_context(zend_fiber_context *context)
+{
+    if (!VT_SWITCHES_DIRECTLY) {
+        zend_fiber_init_context(context, zend_ce_fiber, execute, (size_t)EG(fiber_stack_size));
+        return context->stack != NULL;
+    }
+    vt_stack *stack = vt_stack_acquire();
+    if (!stack) {
+        return false;
+    }
+    context->kind = zend_ce_fiber;
+    context->stack = (zend_fiber_stack *)stack;
+    context->handle = make_fcontext(stack->bottom + stack->size - HEADROOM, stack->size - HEADROOM, enter);
+    zend_observer_fiber_init_notify(context);
+    return true;
 }
 
 void *vt_coroutine_new(size_t size, const zend_object_handlers *handlers, void (*body)(vt_coroutine *))
@@ -162,42 +194,38 @@ void *vt_coroutine_new(size_t size, const zend_object_handlers *handlers, void (
     if (UNEXPECTED(!reporting_setting)) {
         read_error_reporting();
     }
-    vt_stack *stack = vt_stack_acquire();
-    if (!stack) {
-        return NULL;
-    }
     zend_vm_stack page =
         zend_vm_stack_new_page(live_count < ROOMY_COROUTINES ? ZEND_FIBER_VM_STACK_SIZE : SMALL_FIRST_PAGE, NULL);
-
     vt_coroutine *coroutine = ecalloc(1, size);
     zend_fiber *fiber = &coroutine->fiber;
     zend_object_std_init(&fiber->std, zend_ce_fiber);
+    fiber->std.handlers = fiber_handlers; /* Until it is whole. Throwing may start a collection. */
+    if (UNEXPECTED(!init_context(&fiber->context))) {
+        efree(page);
+        OBJ_RELEASE(&fiber->std);
+        return NULL;
+    }
     fiber->std.handlers = handlers;
+    fiber->context.cleanup = clean_up;
+    fiber->previous = &fiber->context;
     ZVAL_INTERNED_STR(&fiber->fci.function_name, callable_name);
     coroutine->body = body;
-    coroutine->stack = stack;
+    coroutine->stack_size = (size_t)EG(fiber_stack_size);
     live_count++;
 
     fiber->vm_stack = page;
     fiber->execute_data = fiber->stack_bottom = (zend_execute_data *)page->top;
     *fiber->stack_bottom = (zend_execute_data){.func = &bottom_function};
-
-    fiber->context.kind = zend_ce_fiber;
-    fiber->context.stack = (zend_fiber_stack *)stack;
-    fiber->context.handle = make_fcontext(stack->bottom + stack->size - HEADROOM, stack->size - HEADROOM, enter);
-    fiber->previous = &fiber->context;
-    zend_observer_fiber_init_notify(&fiber->context);
     return coroutine;
 }
 
 void vt_coroutine_free(vt_coroutine *coroutine)
 {
     /* One that never started, or whose destructor a fatal error skipped. */
-    if (coroutine->stack) {
-        zend_observer_fiber_destroy_notify(&coroutine->fiber.context);
-        release_stacks(coroutine, coroutine->fiber.vm_stack);
+    if (!vt_fiber_has_ended(&coroutine->fiber)) {
+        destroy_context(&coroutine->fiber.context);
     }
-    vt_fiber_handlers()->free_obj(&coroutine->fiber.std);
+    fiber_handlers->free_obj(&coroutine->fiber.std);
 }
 
 size_t vt_coroutines_live(void)
@@ -209,6 +237,9 @@ void vt_coroutines_startup(void)
 {
     vt_fiber_error_class = zend_hash_str_find_ptr(CG(class_table), ZEND_STRL("fibererror"));
     callable_name = zend_string_init_interned(ZEND_STRL("Revolt\\EventLoop::run"), true);
+    vt_switch_startup();
+    vt_collector_startup();
+    vt_xdebug_startup();
 }
 
 void vt_coroutines_after_request(void)

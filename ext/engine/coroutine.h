@@ -2,25 +2,33 @@
 #ifndef VOLTAIC_ENGINE_COROUTINE_H
 #define VOLTAIC_ENGINE_COROUTINE_H
 
-#include "ext/engine/stacks.h"
 #include "ext/engine/switch.h"
 
 typedef struct vt_coroutine {
     zend_fiber fiber;
     /* An exception that it leaves goes to whoever resumed the fiber last. */
     void (*body)(struct vt_coroutine *coroutine);
-    vt_stack *stack; /* NULL once it has ended. */
+    size_t stack_size; /* The fiber.stack_size that it was made with. */
 } vt_coroutine;
 
 extern zend_class_entry *vt_fiber_error_class;
 
-/* The engine's handlers for Fiber, to build on. */
-const zend_object_handlers *vt_fiber_handlers(void);
+/* Copies the engine's handlers for Fiber, to build on. Once, during the first request, before all else here. */
+void vt_coroutine_handlers_init(zend_object_handlers *handlers);
 
 /* A zeroed object of SIZE bytes that starts with a coroutine, or NULL after an exception. Its free_obj must call
  * vt_coroutine_free(). */
 void *vt_coroutine_new(size_t size, const zend_object_handlers *handlers, void (*body)(vt_coroutine *));
 void vt_coroutine_free(vt_coroutine *coroutine);
+
+/* The start of a get_gc handler, which adds its own values to this buffer and returns SYMBOLS. */
+zend_get_gc_buffer *vt_coroutine_report(vt_coroutine *coroutine, HashTable **symbols);
+
+/* Whether its stack has the size that a new one would get. */
+static zend_always_inline bool vt_coroutine_stack_fits(const vt_coroutine *coroutine)
+{
+    return coroutine->stack_size == (size_t)EG(fiber_stack_size);
+}
 
 /* How many hold a stack. */
 size_t vt_coroutines_live(void);

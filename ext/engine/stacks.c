@@ -123,7 +123,7 @@ static void free_slab(vt_slab *slab)
 static vt_stack *last_that_fits(vt_list *list)
 {
     vt_stack *stack = VT_CONTAINER(list->prev, vt_stack, node);
-    return !vt_list_empty(list) && vt_stack_fits(stack) ? stack : NULL;
+    return !vt_list_empty(list) && stack->requested_size == (size_t)EG(fiber_stack_size) ? stack : NULL;
 }
 
 static zend_never_inline vt_stack *acquire_cold(void)

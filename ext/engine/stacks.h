@@ -24,11 +24,6 @@ typedef struct vt_stack {
 /* A stack of fiber.stack_size, or NULL after an exception. */
 vt_stack *vt_stack_acquire(void);
 
-static zend_always_inline bool vt_stack_fits(const vt_stack *stack)
-{
-    return stack->requested_size == (size_t)EG(fiber_stack_size);
-}
-
 /* The caller may still be running on it, until its next switch. */
 void vt_stack_release(vt_stack *stack);
 

@@ -1,26 +1,34 @@
 /* Switching between fibers of any kind, with the same effect as the engine's zend_fiber_switch_context().
  *
  * That function calls Boost.Context, which leaves by a jump. Each switch thus unbalances the processor's stack of
- * return addresses, and every return after it is mispredicted. Ours is inlined, and balanced. */
+ * return addresses, and every return after it is mispredicted. Ours is inlined, and balanced. Where it
+ * cannot be used, every switch goes through the engine's. */
 #ifndef VOLTAIC_ENGINE_SWITCH_H
 #define VOLTAIC_ENGINE_SWITCH_H
 
-#include "ext/compat.h"
+#include "ext/engine/vm_state.h"
 
 #include <zend_observer.h>
 
-#ifdef ZEND_FIBER_UCONTEXT
-#error "Voltaic needs a PHP whose fibers use assembly; this one was built with --disable-fiber-asm"
+/* Whether we call Boost.Context ourselves, and so can run coroutines on our own stacks. Settled at startup. */
+#if defined(VOLTAIC_ENGINE_SWITCH) || defined(ZEND_FIBER_UCONTEXT)
+#define VT_SWITCHES_DIRECTLY false
+#else
+#define VT_SWITCHES_DIRECTLY EXPECTED(vt_can_switch_directly)
 #endif
+extern __attribute__((visibility("hidden"))) bool vt_can_switch_directly;
 
-/* Boost.Context, which the engine exports. */
+void vt_switch_startup(void);
+
+/* Boost.Context, which the engine exports by accident. Weak, since an update of PHP may hide it under a built module.
+ */
 typedef struct vt_arrival {
     void *handle;
     zend_fiber_transfer *transfer;
 } vt_arrival;
 
-extern void *make_fcontext(void *top, size_t size, void (*entry)(vt_arrival));
-extern vt_arrival jump_fcontext(void *handle, zend_fiber_transfer *transfer);
+extern __attribute__((weak)) void *make_fcontext(void *top, size_t size, void (*entry)(vt_arrival));
+extern __attribute__((weak)) vt_arrival jump_fcontext(void *handle, zend_fiber_transfer *transfer);
 
 static zend_always_inline vt_arrival vt_jump(void *handle, zend_fiber_transfer *transfer)
 {
@@ -66,25 +74,24 @@ static zend_always_inline void vt_transfer_receive(zend_fiber_transfer *transfer
     }
 }
 
+/* vt_switch() by the engine's function. It also keeps an error mode that is not the normal one. */
+ZEND_COLD void vt_switch_through_engine(zend_fiber *fiber, zend_fiber_context *to, zend_fiber_transfer *transfer);
+
 /* Runs FIBER, or {main} for NULL, in its context TO. Returns with the answer in TRANSFER. Each side of a switch puts
  * its own VM state aside, so the other side may be the engine's. */
 static zend_always_inline void vt_switch(zend_fiber *fiber, zend_fiber_context *to, zend_fiber_transfer *transfer)
 {
+    ZEND_ASSERT(to != EG(current_fiber_context) && to->status != ZEND_FIBER_STATUS_DEAD &&
+                "Only a new or suspended context can be switched to");
+    if (UNEXPECTED(!VT_SWITCHES_DIRECTLY || !vt_error_mode_is_normal())) {
+        vt_switch_through_engine(fiber, to, transfer);
+        return;
+    }
     zend_fiber_context *own = EG(current_fiber_context);
     zend_fiber *active_fiber = EG(active_fiber);
     EG(active_fiber) = fiber;
     zend_observer_fiber_switch_notify(own, to);
-
-    zend_vm_stack vm_stack = EG(vm_stack);
-    zval *vm_stack_top = EG(vm_stack_top);
-    size_t vm_stack_page_size = EG(vm_stack_page_size);
-    zend_execute_data *frame = EG(current_execute_data);
-    int error_reporting = EG(error_reporting);
-    uint32_t jit_trace = EG(jit_trace_num);
-    JMP_BUF *bailout = EG(bailout);
-#ifdef ZEND_CHECK_STACK_LIMIT
-    void *stack_base = EG(stack_base), *stack_limit = EG(stack_limit);
-#endif
+    vt_vm_state state = vt_vm_state_save();
 
     own->status = ZEND_FIBER_STATUS_SUSPENDED;
     to->status = ZEND_FIBER_STATUS_RUNNING;
@@ -97,18 +104,8 @@ static zend_always_inline void vt_switch(zend_fiber *fiber, zend_fiber_context *
     ZVAL_COPY_VALUE(&transfer->value, &from.transfer->value);
 
     EG(active_fiber) = active_fiber;
-    EG(vm_stack) = vm_stack;
-    EG(vm_stack_top) = vm_stack_top;
-    EG(vm_stack_end) = vm_stack->end;
-    EG(vm_stack_page_size) = vm_stack_page_size;
-    EG(current_execute_data) = frame;
-    EG(error_reporting) = error_reporting;
-    EG(jit_trace_num) = jit_trace;
-    EG(bailout) = bailout;
-#ifdef ZEND_CHECK_STACK_LIMIT
-    EG(stack_base) = stack_base;
-    EG(stack_limit) = stack_limit;
-#endif
+    vt_vm_state_restore(state);
+    vt_error_mode_reset(); /* Fiber::suspend() leaves its caller's in place. */
     if (UNEXPECTED(other->status == ZEND_FIBER_STATUS_DEAD)) {
         zend_fiber_destroy_context(other);
     }
@@ -117,6 +114,22 @@ static zend_always_inline void vt_switch(zend_fiber *fiber, zend_fiber_context *
 static zend_always_inline bool vt_fiber_is_suspended(const zend_fiber *fiber)
 {
     return fiber->context.status == ZEND_FIBER_STATUS_SUSPENDED && !fiber->caller;
+}
+
+static zend_always_inline bool vt_fiber_is_new(const zend_fiber *fiber)
+{
+    return fiber->context.status == ZEND_FIBER_STATUS_INIT;
+}
+
+static zend_always_inline bool vt_fiber_has_ended(const zend_fiber *fiber)
+{
+    return fiber->context.status == ZEND_FIBER_STATUS_DEAD;
+}
+
+/* Whether the engine is unwinding it, to destroy it. */
+static zend_always_inline bool vt_fiber_is_closing(const zend_fiber *fiber)
+{
+    return fiber->flags & ZEND_FIBER_FLAG_DESTROYED;
 }
 
 /* Fiber::resume(), or start() for a new coroutine. */
@@ -137,6 +150,7 @@ static zend_always_inline void vt_fiber_resume(zend_fiber *fiber, zend_fiber_tra
 /* Fiber::suspend() if SUCCESSOR is NULL. Otherwise also resumes SUCCESSOR on behalf of our resumer, in one switch. */
 static zend_always_inline void vt_fiber_suspend(zend_fiber *fiber, zend_fiber *successor, zend_fiber_transfer *transfer)
 {
+    ZEND_ASSERT(fiber == EG(active_fiber) && fiber->caller && "A fiber suspends itself, back to its resumer");
     zend_fiber_context *to = fiber->caller;
     if (successor) {
         successor->stack_bottom->prev_execute_data = fiber->stack_bottom->prev_execute_data;

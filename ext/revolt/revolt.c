@@ -22,6 +22,7 @@ static void startup(ZEND_ATTRIBUTE_UNUSED int module_number)
 static void activate(void)
 {
     vt_event_loop_activate();
+    vt_runners_activate();
     vt_signals_activate();
 }
 

@@ -18,6 +18,7 @@ void vt_event_loop_deactivate(void);
 void vt_factory_startup(void);
 void vt_fiber_local_startup(void);
 void vt_fiber_states_after_request(void);
+void vt_runners_activate(void);
 void vt_signals_activate(void);
 void vt_suspension_startup(void);
 void vt_suspensions_deactivate(void);

@@ -1,6 +1,8 @@
 /* The Fiber object behind a runner. */
 #include "ext/revolt/scheduler.h"
 
+#include "ext/revolt/revolt.h"
+
 #include <pthread.h>
 
 zend_object_handlers vt_runner_handlers;
@@ -21,8 +23,8 @@ static void free_runner(zend_object *object)
 static HashTable *get_gc(zend_object *object, zval **table, int *count)
 {
     vt_runner *runner = (vt_runner *)object;
-    HashTable *symbols = vt_fiber_handlers()->get_gc(object, table, count);
-    zend_get_gc_buffer *buffer = &EG(get_gc_buffer); /* Where the engine has just listed the fiber's frames. */
+    HashTable *symbols;
+    zend_get_gc_buffer *buffer = vt_coroutine_report(&runner->coroutine, &symbols);
     vt_job_report(&runner->job, buffer);
     vt_fiber_state_report(&runner->state, buffer);
     vt_report_object(buffer, &runner->driver->std);
@@ -30,19 +32,21 @@ static HashTable *get_gc(zend_object *object, zval **table, int *count)
     return symbols;
 }
 
-/* PHP 8.2 shows Fiber's handlers only on an object, and objects can be made only during a request. */
 static void init_handlers(void)
 {
-    vt_runner_handlers = *vt_fiber_handlers();
+    vt_coroutine_handlers_init(&vt_runner_handlers);
     vt_runner_handlers.free_obj = free_runner;
     vt_runner_handlers.get_gc = get_gc;
 }
 
-vt_runner *vt_runner_new(vt_driver *driver, void (*body)(vt_coroutine *))
+void vt_runners_activate(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, init_handlers);
+}
 
+vt_runner *vt_runner_new(vt_driver *driver, void (*body)(vt_coroutine *))
+{
     vt_runner *runner = vt_coroutine_new(sizeof(vt_runner), &vt_runner_handlers, body);
     if (runner) {
         runner->driver = driver;

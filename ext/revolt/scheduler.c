@@ -1,6 +1,7 @@
 #include "ext/revolt/scheduler.h"
 
 #include "ext/engine/call.h"
+#include "ext/engine/stacks.h"
 #include "ext/revolt/activity.h"
 #include "ext/revolt/interrupt.h"
 #include "ext/revolt/loop.h"
@@ -20,7 +21,7 @@ static zend_always_inline zend_fiber *fiber_of(vt_runner *runner)
 static void resume_nested(vt_job *job)
 {
     zend_fiber *fiber = (zend_fiber *)job->subject;
-    if (fiber->context.status == ZEND_FIBER_STATUS_DEAD) {
+    if (vt_fiber_has_ended(fiber)) {
         return;
     }
     if (!vt_fiber_is_suspended(fiber)) {
@@ -55,7 +56,7 @@ static zend_never_inline bool may_go_on(vt_runner *runner)
     runner->has_waited = false;
     const zend_object *fiber = &fiber_of(runner)->std;
     if (GC_REFCOUNT(fiber) > 1 || (GC_FLAGS(fiber) & IS_OBJ_WEAKLY_REFERENCED) ||
-        !vt_stack_fits(runner->coroutine.stack)) {
+        !vt_coroutine_stack_fits(&runner->coroutine)) {
         return false;
     }
     for (vt_list *node = runner->state.suspensions.next, *next; node != &runner->state.suspensions; node = next) {
@@ -89,8 +90,7 @@ static zend_always_inline bool has_usable_idle(const vt_driver *driver)
         return false;
     }
     const vt_coroutine *idle = &VT_CONTAINER(driver->idle_runners.prev, vt_runner, idle_node)->coroutine;
-    return (vt_fiber_is_suspended(&idle->fiber) || idle->fiber.context.status == ZEND_FIBER_STATUS_INIT) &&
-           vt_stack_fits(idle->stack);
+    return (vt_fiber_is_suspended(&idle->fiber) || vt_fiber_is_new(&idle->fiber)) && vt_coroutine_stack_fits(idle);
 }
 
 static zend_never_inline bool replenish_idle(vt_driver *driver)
@@ -255,7 +255,7 @@ static __attribute__((hot)) void serve(vt_coroutine *coroutine)
             vt_task_forget_level(reporting_level);
         }
         finish_job(runner);
-        if (UNEXPECTED(EG(exception) || (coroutine->fiber.flags & ZEND_FIBER_FLAG_DESTROYED)) ||
+        if (UNEXPECTED(EG(exception) || vt_fiber_is_closing(&coroutine->fiber)) ||
             (runner->has_waited && !may_go_on(runner)) || !obey_interrupt(runner)) {
             return;
         }
@@ -312,7 +312,7 @@ static void host(vt_driver *driver)
         driver->in_charge = NULL;
         vt_transfer_receive(&transfer, NULL);
         if (last) {
-            bool ended_serving = !last->coroutine.stack && last->coroutine.body == serve;
+            bool ended_serving = vt_fiber_has_ended(fiber_of(last)) && last->coroutine.body == serve;
             if (!ended_serving) {
                 vt_held_leave(&driver->held);
             }

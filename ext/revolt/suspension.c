@@ -1,5 +1,6 @@
 #include "ext/revolt/suspension.h"
 
+#include "ext/engine/collector.h"
 #include "ext/engine/exception.h"
 #include "ext/engine/parameters.h"
 #include "ext/revolt/activity.h"
@@ -92,6 +93,10 @@ vt_suspension *vt_suspension_get(vt_driver *driver, bool for_user)
     vt_fiber_state *state = EG(active_fiber) ? vt_fiber_state_of(EG(active_fiber), true) : NULL;
     vt_suspension *suspension = find(driver, state);
     if (!suspension) {
+        return add(driver, state, for_user);
+    }
+    if (!suspension->pinned && vt_is_garbage(&suspension->std)) {
+        vt_suspension_detach(suspension);
         return add(driver, state, for_user);
     }
     if (for_user && suspension->pinned) {
@@ -227,6 +232,17 @@ void vt_suspension_suspend(vt_suspension *suspension, zval *result)
     }
 }
 
+/* For a fiber that has woken without resume(), and that the suspension therefore no longer owns. Takes over MESSAGE. */
+static zend_never_inline void resume_unparked(vt_suspension *suspension, zval message)
+{
+    zend_object *fiber = suspension->state ? &suspension->state->fiber->std : NULL;
+    if (fiber && !vt_is_garbage(fiber)) {
+        vt_microtasks_add(&suspension->driver->microtasks, &vt_resume_job, vt_retain(fiber), &message);
+    } else {
+        vt_clear_value(&message);
+    }
+}
+
 void vt_suspension_resume(vt_suspension *suspension, zval *value, bool is_exception)
 {
     if (UNEXPECTED(suspension->is_dead)) {
@@ -244,19 +260,15 @@ void vt_suspension_resume(vt_suspension *suspension, zval *value, bool is_except
 
     zend_object *fiber = suspension->parked_fiber;
     suspension->parked_fiber = NULL;
-    if (UNEXPECTED(!fiber) && suspension->state) {
-        fiber = vt_retain(&suspension->state->fiber->std);
-    }
-    if (!fiber && !suspension->is_main) {
-        return;
-    }
     zval message;
     ZVAL_COPY(&message, value);
     Z_EXTRA(message) = is_exception;
-    if (fiber) {
+    if (EXPECTED(fiber)) {
         vt_microtasks_add(&suspension->driver->microtasks, &vt_resume_job, fiber, &message);
-    } else {
+    } else if (suspension->is_main) {
         vt_driver_interrupt(suspension->driver, is_exception ? VT_INTERRUPT_THROW : VT_INTERRUPT_RESUME, &message);
+    } else {
+        resume_unparked(suspension, message);
     }
 }
 

@@ -1,5 +1,6 @@
 /* One turn of the loop. Callbacks become due in the originals' order: defers, signals, reads, writes, timers. */
 #include "ext/engine/hooks.h"
+#include "ext/engine/stacks.h"
 #include "ext/revolt/activity.h"
 #include "ext/revolt/raw_watch.h"
 #include "ext/revolt/scheduler.h"

@@ -49,6 +49,7 @@ static void make_closure(zval *closure, const vt_job *job, bool once)
     zval object;
     ZVAL_OBJ(&object, &self->std);
     zend_create_fake_closure(closure, run_method, callback_class, callback_class, &object);
+    ZEND_ASSERT(GC_REFCOUNT(&self->std) == 2 && "The closure has taken its own reference");
     GC_DELREF(&self->std);
 }
 

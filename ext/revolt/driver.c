@@ -63,8 +63,8 @@ static void free_driver(zend_object *object)
     vt_signals_free(driver);
     vt_microtasks_free(&driver->microtasks);
     vt_held_free(&driver->held);
-    vt_clear_value(&driver->interrupt_value);
-    vt_job_release(&driver->interrupt_cause);
+    vt_clear_value(&driver->wakeup_value);
+    vt_job_release(&driver->wakeup_cause);
     vt_clear_object(&driver->error_handler);
     vt_reactor_free(&driver->reactor);
     vt_timers_free(&driver->timers);
@@ -94,11 +94,11 @@ static HashTable *get_gc(zend_object *object, zval **table, int *count)
     if (driver->main_suspension && driver->main_suspension->pinned) {
         vt_report_object(buffer, &driver->main_suspension->std);
     }
-    zend_get_gc_buffer_add_zval(buffer, &driver->interrupt_value);
+    zend_get_gc_buffer_add_zval(buffer, &driver->wakeup_value);
     for (uint32_t i = 0; i < driver->held.count; i++) {
         zend_get_gc_buffer_add_zval(buffer, &driver->held.values[i]);
     }
-    vt_job_report(&driver->interrupt_cause, buffer);
+    vt_job_report(&driver->wakeup_cause, buffer);
     vt_report_object(buffer, driver->error_handler);
     return vt_report_done(buffer, table, count);
 }

@@ -12,26 +12,30 @@
 
 /* Why {main} must continue as soon as the current callback ends. */
 typedef enum {
-    VT_NO_INTERRUPT,
-    VT_INTERRUPT_RESUME,
-    VT_INTERRUPT_THROW,
-    VT_INTERRUPT_UNCAUGHT,
-} vt_interrupt_kind;
+    VT_NO_WAKEUP,
+    VT_WAKEUP_RESUME,
+    VT_WAKEUP_THROW,
+    VT_WAKEUP_UNCAUGHT,
+} vt_wakeup_kind;
 
 typedef struct vt_driver {
     zend_object std;
 
-    /* scheduler.c and interrupt.c */
+    /* scheduler.c and main_wakeup.c */
     vt_microtasks microtasks;
-    struct vt_runner *in_charge; /* Owned by the host's call, not by this object. */
+    struct vt_runner *in_charge; /* Owned by vt_driver_run(), not by this object. */
     vt_list idle_runners;        /* Owned. */
     uint32_t idle_count;
     vt_held_values held;
-    vt_interrupt_kind interrupt;
-    zval interrupt_value;
-    vt_job interrupt_cause; /* For an uncaught exception: that exception, and what the job that threw it held. */
-    bool hosted;            /* {main} is inside vt_driver_host(). */
-    bool running;           /* Also while {main} has interrupted it. */
+    union {
+        vt_wakeup_kind main_wakeup, interrupt;
+    };
+    zval wakeup_value;
+    vt_job wakeup_cause; /* For an uncaught exception: that exception, and what the job that threw it held. */
+    union {
+        bool in_run, hosted;
+    };            /* {main} is inside vt_driver_run(). */
+    bool running; /* isRunning(): stays true while {main} runs between two of its waits. */
     bool stopped;
     zend_object *error_handler;
 
@@ -59,7 +63,7 @@ typedef struct vt_driver {
     vt_list suspensions;
     struct vt_suspension *main_suspension;
 
-    uint64_t tidy_deadline; /* When spare memory is given back, or 0. */
+    uint64_t trim_deadline; /* When spare memory is given back, or 0. */
     vt_list node;           /* Among this thread's drivers. */
     vt_reactor reactor;
     vt_timers timers;
@@ -76,7 +80,7 @@ vt_list *vt_drivers(void);
 /* The slow half of vt_current_driver(), which may have to make one. */
 zend_object *vt_find_driver(void);
 
-/* EventLoop::$driver, where the original keeps it too, once that has been used; until then a stand-in. */
+/* EventLoop::$driver, where the original keeps it too, once that has been used; until then an undefined zval. */
 extern TSRM_TLS const zval *vt_driver_slot;
 
 static zend_always_inline vt_driver *vt_as_native(zend_object *driver)

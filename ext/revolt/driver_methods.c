@@ -2,7 +2,7 @@
 #include "ext/engine/call.h"
 #include "ext/engine/parameters.h"
 #include "ext/revolt/errors.h"
-#include "ext/revolt/interrupt.h"
+#include "ext/revolt/main_wakeup.h"
 #include "ext/revolt/revolt.h"
 #include "ext/revolt/scheduler.h"
 #include "ext/revolt/suspension.h"
@@ -294,15 +294,15 @@ ZEND_METHOD(Voltaic_NativeDriver, run)
     if (!driver) {
         return;
     }
-    if (EG(active_fiber) && !driver->hosted) {
+    if (EG(active_fiber) && !driver->in_run) {
         zend_throw_error(NULL, "Can't call Revolt\\EventLoop\\Internal\\AbstractDriver::run() within a fiber (i.e., "
                                "outside of {main})");
         RETURN_THROWS();
     }
     GC_ADDREF(&driver->std);
-    vt_driver_host(driver, NULL);
-    if (!EG(exception) && driver->interrupt) {
-        vt_driver_deliver_interrupt(driver, NULL);
+    vt_driver_run(driver, NULL);
+    if (!EG(exception) && driver->main_wakeup) {
+        vt_deliver_main_wakeup(driver, NULL);
     }
     vt_release_object(&driver->std);
 }

@@ -1,4 +1,4 @@
-/* Keeps the values that fibers are resumed with for as long as the originals do, since destructors can tell.
+/* Keeps the values that fibers are resumed with for as long as the originals do, so destructors run on time.
  *
  * There a fiber is resumed from inside another, whose frame holds the value until it gets control back: when the
  * resumed fiber waits again, or has run every job that was left. We switch directly, and only count how deep that would
@@ -42,7 +42,7 @@ static zend_always_inline void vt_held_leave(vt_held_values *held)
     held->depth -= held->depth > 0;
 }
 
-/* Whether some have outlived their depth. */
+/* Whether the last value belongs to a depth that has been left, and so is due to be released. */
 static zend_always_inline bool vt_held_expired(const vt_held_values *held)
 {
     return held->top_depth > held->depth;
@@ -51,12 +51,14 @@ static zend_always_inline bool vt_held_expired(const vt_held_values *held)
 /* May run PHP code. */
 static zend_always_inline void vt_held_release_last(vt_held_values *held)
 {
+    ZEND_ASSERT(held->count && held->top_depth && "top_depth is 0 exactly when no value is held");
     zval value = held->values[--held->count];
+    ZEND_ASSERT(!Z_EXTRA(value) == !held->count && "Z_EXTRA is the depth of the value below");
     held->top_depth = Z_EXTRA(value);
     vt_clear_value(&value);
 }
 
-/* Releases the value of this depth ahead of leaving it, if no destructor can notice. Returns whether none is left. */
+/* Releases this depth's value early, unless that would destroy it. Returns whether this depth now holds none. */
 static zend_always_inline bool vt_held_release_quietly(vt_held_values *held)
 {
     if (EXPECTED(!held->top_depth || held->top_depth < held->depth)) {

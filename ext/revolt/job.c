@@ -4,6 +4,8 @@
 
 static void call_closure(vt_job *job)
 {
+    ZEND_ASSERT((Z_EXTRA(job->value) == VT_ARGUMENTS_INLINE || Z_TYPE(job->value) == IS_ARRAY) &&
+                "Z_EXTRA says how the arguments are packed");
     vt_call_packed(job->subject, &job->value, NULL);
 }
 

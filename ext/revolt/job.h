@@ -18,7 +18,7 @@ typedef struct vt_job_type {
 struct vt_job {
     const vt_job_type *type;
     zend_object *subject; /* Owned, or NULL. */
-    zval value;           /* Owned, or IS_UNDEF. Z_EXTRA is a tag for the type's own use. */
+    zval value;           /* Owned, or IS_UNDEF. Its Z_EXTRA means what the type says. */
 };
 
 /* Calls the subject, a closure, with the value: arguments from vt_arguments_pack(). */

@@ -217,10 +217,10 @@ void vt_resume(zend_object *suspension, zval *value)
 bool vt_yield_is_idle(void)
 {
     const vt_driver *driver = vt_peek_native_driver();
-    if (!driver || vt_microtasks_count(&driver->microtasks) || driver->interrupt || zend_fiber_switch_blocked()) {
+    if (!driver || vt_microtasks_count(&driver->microtasks) || driver->main_wakeup || zend_fiber_switch_blocked()) {
         return false;
     }
-    return EG(active_fiber) ? (zend_fiber *)driver->in_charge == EG(active_fiber) : driver->running && !driver->hosted;
+    return EG(active_fiber) ? (zend_fiber *)driver->in_charge == EG(active_fiber) : driver->running && !driver->in_run;
 }
 
 bool vt_skip_idle_yield(zval *value)

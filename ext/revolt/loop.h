@@ -64,7 +64,7 @@ void vt_resume(zend_object *suspension, zval *value);
 /* True if suspending now, to be resumed by a microtask, would let nothing else run. */
 bool vt_yield_is_idle(void);
 
-/* Stands in for suspending until a microtask resumes us with VALUE, if it can. Returns whether it did. */
+/* If vt_yield_is_idle(), has the effects of being resumed with VALUE without any switch. Returns whether it did. */
 bool vt_skip_idle_yield(zval *value);
 
 #endif

@@ -54,6 +54,7 @@ static zend_always_inline void vt_microtasks_add_first(vt_microtasks *queue, con
 /* The oldest job, whose references are now the caller's. The pointer is good until the next addition. */
 static zend_always_inline vt_job *vt_microtasks_take(vt_microtasks *queue)
 {
+    ZEND_ASSERT(vt_microtasks_count(queue) && "The queue is not empty");
     return queue->first++;
 }
 

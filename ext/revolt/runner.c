@@ -10,6 +10,7 @@ zend_object_handlers vt_runner_handlers;
 static void free_runner(zend_object *object)
 {
     vt_runner *runner = (vt_runner *)object;
+    ZEND_ASSERT((runner->driver->in_charge != runner || !EG(active)) && "vt_driver_run() owns the runner in charge");
     if (vt_list_linked(&runner->idle_node)) {
         vt_list_remove(&runner->idle_node);
         runner->driver->idle_count--;

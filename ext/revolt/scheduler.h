@@ -1,8 +1,11 @@
 /* Who runs the loop.
  *
  * There is no loop fiber. Jobs run on runners, which are pooled coroutines, and one runner at a time is in charge: it
- * takes jobs and ticks. When its job waits, it puts another runner in charge with a single switch. {main} is the host:
- * it starts the first runner, and continues when the loop ends or is interrupted. */
+ * takes jobs and ticks. When its job waits, it puts another runner in charge with a single switch. {main} resumes the
+ * first runner, and continues when the loop ends or something wakes it: see main_wakeup.h.
+ *
+ * A runner's one counted reference moves with it: the driver's idle list has it, then vt_driver_run() while the runner
+ * is in charge. While its job waits, the Suspension has one instead, which passes to the job that resumes it. */
 #ifndef VOLTAIC_REVOLT_SCHEDULER_H
 #define VOLTAIC_REVOLT_SCHEDULER_H
 
@@ -33,12 +36,12 @@ static zend_always_inline vt_runner *vt_runner_in_charge(void)
     return runner && runner->driver->in_charge == runner ? runner : NULL;
 }
 
-/* Resumes the subject, a fiber, with the value. A true Z_EXTRA means that the value is thrown. */
+/* Resumes the subject, a fiber, with the value, or throws the value there if its Z_EXTRA is true. */
 extern const vt_job_type vt_resume_job;
 
-/* Runs the loop from {main} until it ends or is interrupted. May leave an exception instead. If the loop runs dry
+/* Runs the loop from {main} until it ends or wakes {main}. May leave an exception instead. If the loop runs out of work
  * while {main} waits, DEADLOCK, which may be NULL, gets an explanation for the caller to release. */
-void vt_driver_host(vt_driver *driver, zend_string **deadlock);
+void vt_driver_run(vt_driver *driver, zend_string **deadlock);
 
 /* Suspends the running fiber, to which the caller has taken a reference. Leaves an exception or sets RESULT. */
 void vt_park(zend_fiber *fiber, zval *result);

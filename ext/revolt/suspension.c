@@ -4,8 +4,8 @@
 #include "ext/engine/exception.h"
 #include "ext/engine/parameters.h"
 #include "ext/revolt/activity.h"
-#include "ext/revolt/interrupt.h"
 #include "ext/revolt/loop.h"
+#include "ext/revolt/main_wakeup.h"
 #include "ext/revolt/revolt.h"
 #include "ext/revolt/scheduler.h"
 
@@ -138,9 +138,9 @@ void vt_suspension_kill_main(vt_driver *driver)
         driver->main_suspension = NULL;
         vt_suspension_unpin(suspension);
     }
-    if (driver->interrupt != VT_INTERRUPT_UNCAUGHT) {
-        driver->interrupt = VT_NO_INTERRUPT;
-        vt_clear_value(&driver->interrupt_value);
+    if (driver->main_wakeup != VT_WAKEUP_UNCAUGHT) {
+        driver->main_wakeup = VT_NO_WAKEUP;
+        vt_clear_value(&driver->wakeup_value);
     }
 }
 
@@ -167,12 +167,12 @@ static zend_never_inline void suspend_main(vt_suspension *suspension, zval *resu
     vt_driver *driver = suspension->driver;
     zend_string *deadlock = NULL;
     suspension->pending = true;
-    vt_driver_host(driver, &deadlock);
+    vt_driver_run(driver, &deadlock);
     if (UNEXPECTED(suspension->pending || EG(exception))) {
         vt_suspension_kill_main(driver);
     }
-    if (EXPECTED(!EG(exception) && driver->interrupt)) {
-        vt_driver_deliver_interrupt(driver, result);
+    if (EXPECTED(!EG(exception) && driver->main_wakeup)) {
+        vt_deliver_main_wakeup(driver, result);
     } else if (!EG(exception)) {
         throw_deadlock(deadlock ? deadlock : ZSTR_EMPTY_ALLOC());
     }
@@ -187,7 +187,8 @@ static zend_never_inline void drop_fiber(vt_suspension *suspension)
     if (EG(flags) & EG_FLAGS_OBJECT_STORE_NO_REUSE) {
         zend_ptr_stack_push(&fibers_destroyed_at_shutdown, fiber);
     } else {
-        GC_DELREF(fiber); /* Whoever woke it holds another. */
+        ZEND_ASSERT(GC_REFCOUNT(fiber) > 1 && "Whoever woke the fiber holds another reference");
+        GC_DELREF(fiber);
     }
 }
 
@@ -224,6 +225,7 @@ void vt_suspension_suspend(vt_suspension *suspension, zval *result)
         return;
     }
 
+    ZEND_ASSERT(!suspension->parked_fiber && "Only a pending suspension owns its fiber");
     suspension->pending = true;
     suspension->parked_fiber = vt_retain(&fiber->std);
     vt_park(fiber, result);
@@ -266,7 +268,7 @@ void vt_suspension_resume(vt_suspension *suspension, zval *value, bool is_except
     if (EXPECTED(fiber)) {
         vt_microtasks_add(&suspension->driver->microtasks, &vt_resume_job, fiber, &message);
     } else if (suspension->is_main) {
-        vt_driver_interrupt(suspension->driver, is_exception ? VT_INTERRUPT_THROW : VT_INTERRUPT_RESUME, &message);
+        vt_wake_main(suspension->driver, is_exception ? VT_WAKEUP_THROW : VT_WAKEUP_RESUME, &message);
     } else {
         resume_unparked(suspension, message);
     }

@@ -37,9 +37,10 @@ void vt_suspension_resume(vt_suspension *suspension, zval *value, bool is_except
 /* SUSPENSION may be NULL. */
 void vt_suspension_unpin(vt_suspension *suspension);
 
-/* Parts it from its fiber, as if that had ended. */
+/* Unlinks it from its fiber, as if that had ended. */
 void vt_suspension_detach(vt_suspension *suspension);
 
+/* After {main}'s wait has failed: its Suspension can never be used again, and a pending resumption is dropped. */
 void vt_suspension_kill_main(vt_driver *driver);
 
 /* For a driver that is being freed before its suspensions are. */

@@ -6,9 +6,9 @@
 #include "ext/revolt/scheduler.h"
 #include "ext/revolt/watchers.h"
 
-/* What a burst leaves behind is kept for a moment, in case another follows. */
-#define TIDY_DELAY (2 * VT_SECOND)
-#define TIDY_PAUSE VT_MILLISECOND
+/* Spare runners, stacks and queue slots are kept for a moment after a burst of work, in case another follows. */
+#define TRIM_DELAY (2 * VT_SECOND)
+#define TRIM_PAUSE VT_MILLISECOND
 #define SPARE_COROUTINES 16
 #define SPARE_SLOTS 4096
 
@@ -22,7 +22,7 @@ static bool has_surplus(const vt_driver *driver)
            (driver->watchers.size > SPARE_SLOTS && driver->watchers.count < driver->watchers.size / 8);
 }
 
-static void tidy(vt_driver *driver)
+static void trim(vt_driver *driver)
 {
     if (vt_microtasks_capacity(&driver->microtasks) > SPARE_SLOTS) {
         vt_microtasks_make_room(&driver->microtasks, SPARE_SLOTS);
@@ -33,20 +33,20 @@ static void tidy(vt_driver *driver)
     }
     vt_ids_shrink(&driver->watchers);
     vt_release_idle_runners(driver, SPARE_COROUTINES);
-    driver->tidy_deadline = vt_stacks_review(SPARE_COROUTINES) ? vt_deadline(TIDY_PAUSE) : 0;
+    driver->trim_deadline = vt_stacks_review(SPARE_COROUTINES) ? vt_deadline(TRIM_PAUSE) : 0;
 }
 
 static bool has_work(const vt_driver *driver)
 {
     return driver->due_count || vt_microtasks_count(&driver->microtasks) || !vt_list_empty(&driver->deferred) ||
-           !vt_list_empty(&driver->enabling) || driver->interrupt || driver->stopped || !driver->keeping_alive;
+           !vt_list_empty(&driver->enabling) || driver->main_wakeup || driver->stopped || !driver->keeping_alive;
 }
 
 static uint64_t next_deadline(vt_driver *driver)
 {
     const vt_timer *timer = vt_timers_first(&driver->timers);
     uint64_t deadline = timer ? timer->deadline : VT_NEVER;
-    return driver->tidy_deadline ? MIN(deadline, driver->tidy_deadline) : deadline;
+    return driver->trim_deadline ? MIN(deadline, driver->trim_deadline) : deadline;
 }
 
 static void collect_timers(vt_driver *driver, uint64_t now)
@@ -87,8 +87,8 @@ static vt_io *sleep_until(vt_driver *driver, uint64_t deadline)
 
 void vt_tick(vt_driver *driver)
 {
-    if (UNEXPECTED(driver->tidy_deadline && driver->tidy_deadline <= vt_activity.busy_since)) {
-        tidy(driver);
+    if (UNEXPECTED(driver->trim_deadline && driver->trim_deadline <= vt_activity.busy_since)) {
+        trim(driver);
         return;
     }
     vt_watchers_activate(driver);
@@ -104,8 +104,8 @@ void vt_tick(vt_driver *driver)
         vt_timers_first(&driver->timers)) {
         now = vt_now();
         vt_activity_mark(driver, now);
-        if (!driver->tidy_deadline && has_surplus(driver)) {
-            driver->tidy_deadline = now + TIDY_DELAY;
+        if (!driver->trim_deadline && has_surplus(driver)) {
+            driver->trim_deadline = now + TRIM_DELAY;
         }
     }
     uint64_t deadline = is_idle ? next_deadline(driver) : 0;

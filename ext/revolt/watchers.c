@@ -100,6 +100,7 @@ static zend_always_inline void disable(vt_driver *driver, vt_watcher *watcher)
     if (!watcher->enabled) {
         return;
     }
+    ZEND_ASSERT(driver->keeping_alive >= watcher->referenced && "Every enabled, referenced watcher is counted");
     watcher->enabled = false;
     driver->keeping_alive -= watcher->referenced;
     if (!watcher->active) {
@@ -133,6 +134,7 @@ void vt_watcher_set_referenced(vt_driver *driver, vt_watcher *watcher, bool refe
 /* Frees a watcher that the driver no longer knows. */
 static void destroy(vt_watcher *watcher)
 {
+    ZEND_ASSERT(!watcher->enabled && !watcher->times_due && "No list still points to the watcher");
     zend_object *subject = watcher->subject;
     zend_resource *resource = vt_watcher_is_stream(watcher) ? watcher->resource : NULL;
     vt_clear_string(&watcher->id);
@@ -228,6 +230,7 @@ static zend_always_inline void call_user(vt_job *job, zval *arguments)
 
 void vt_watcher_fire(vt_driver *driver, vt_watcher *watcher, vt_job *job)
 {
+    ZEND_ASSERT(!job->type && !job->subject && "The runner has released its last job");
     const vt_job_type *type = watcher->type;
     zval arguments[2];
     ZVAL_UNDEF(&arguments[1]);

@@ -1,215 +1,48 @@
-/* Each container joins its parent before it is filled, so the result is a valid value to destroy at every moment. */
-#include "ext/ipc/handle.h"
-#include "ext/ipc/wire.h"
+/* The walk that rebuilds a value. It keeps its own stack of containers, so nothing recurses. */
+#include "ext/ipc/decode.h"
 
-/* An array or object that is being filled. */
-typedef struct level {
-    union {
-        zend_array *array;
-        zend_object *object;
-    };
-    uint32_t remaining;
-    vt_tag tag;
-} level;
-
-typedef struct walk {
-    vt_decoder input;
-    uint32_t depth;
-    vt_key_cache cache; /* Owns its keys. */
-    level levels[VT_VALUE_MAX_DEPTH];
-} walk;
+#include "ext/engine/exception.h"
+#include "ext/engine/serialization.h"
 
 void vt_decoder_init(vt_decoder *decoder, const vt_blob *blob)
 {
     const char *bytes = vt_blob_bytes(blob);
-    *decoder = (vt_decoder){bytes, bytes + blob->length, blob->objects, blob->object_count};
+    *decoder = (vt_decoder){bytes, bytes + blob->length, blob->objects, blob->object_count, NULL};
 }
 
-static zend_always_inline size_t bytes_left(const vt_decoder *input)
+void vt_decoder_end(vt_decoder *decoder)
 {
-    return (size_t)(input->end - input->cursor);
+    decoder->cursor = decoder->end;
+    vt_table_clear(&decoder->seen);
 }
 
-static zend_always_inline bool get(vt_decoder *input, void *payload, size_t size)
+static bool get_seen_value(vt_decoder *input, zval *result)
 {
-    if (UNEXPECTED(bytes_left(input) < size)) {
+    const zval *seen = vt_get_seen(input);
+    if (!seen || !Z_REFCOUNTED_P(seen)) {
         return false;
     }
-    memcpy(payload, input->cursor, size);
-    input->cursor += size;
+    ZVAL_COPY(result, seen);
     return true;
 }
 
-/* Past the end it gives a tag that nothing accepts. */
-static zend_always_inline vt_tag get_tag(vt_decoder *input)
+/* Makes PLACE a reference to null, and returns where its value goes. */
+static zval *begin_reference(vt_decoder *input, zval *place)
 {
-    return EXPECTED(input->cursor < input->end) ? (uint8_t)*input->cursor++ : UINT8_MAX;
+    ZVAL_NEW_REF(place, &EG(uninitialized_zval));
+    vt_decoder_remember(input, place);
+    return Z_REFVAL_P(place);
 }
 
-static zend_always_inline bool get_int(vt_decoder *input, vt_tag tag, zend_long *number)
-{
-    int8_t small;
-    int32_t medium;
-    if (tag == VT_TAG_INT8 && get(input, &small, 1)) {
-        *number = (zend_long)small;
-        return true;
-    }
-    if (tag == VT_TAG_INT32 && get(input, &medium, 4)) {
-        *number = medium;
-        return true;
-    }
-    return tag == VT_TAG_INT64 && get(input, number, 8);
-}
-
-static zend_always_inline const char *get_bytes(vt_decoder *input, vt_tag tag, size_t *length)
-{
-    uint8_t small;
-    uint32_t large;
-    if (tag == VT_TAG_STRING8 && get(input, &small, 1)) {
-        large = small;
-    } else if (tag != VT_TAG_STRING32 || !get(input, &large, 4)) {
-        return NULL;
-    }
-    if (bytes_left(input) < large) {
-        return NULL;
-    }
-    *length = large;
-    input->cursor += large;
-    return input->cursor - large;
-}
-
-static zend_always_inline zend_string *get_string(vt_decoder *input, vt_tag tag)
-{
-    size_t length;
-    const char *bytes = get_bytes(input, tag, &length);
-    return bytes ? zend_string_init_fast(bytes, length) : NULL;
-}
-
-/* Borrowed until the next call. */
-static zend_always_inline zend_string *get_key(walk *walk, vt_tag tag)
-{
-    uint8_t slot;
-    if ((tag != VT_TAG_KNOWN_KEY && tag != VT_TAG_NEW_KEY) || !get(&walk->input, &slot, 1)) {
-        return NULL;
-    }
-    zend_string *known = vt_key_cache_get(&walk->cache, slot);
-    if (tag == VT_TAG_KNOWN_KEY) {
-        return known;
-    }
-    zend_string *key = get_string(&walk->input, get_tag(&walk->input));
-    if (key) {
-        vt_key_cache_put(&walk->cache, slot, key);
-        if (known) {
-            zend_string_release(known);
-        }
-    }
-    return key;
-}
-
-static zend_always_inline bool get_array(walk *walk, vt_tag tag, zval *result)
-{
-    uint32_t count;
-    if (!get(&walk->input, &count, 4) || count > bytes_left(&walk->input) || walk->depth == VT_VALUE_MAX_DEPTH) {
-        return false;
-    }
-    if (!count) {
-        ZVAL_EMPTY_ARRAY(result);
-        return true;
-    }
-    zend_array *array = zend_new_array(count);
-    if (tag == VT_TAG_LIST) {
-        zend_hash_real_init_packed(array);
-    } else {
-        zend_hash_real_init_mixed(array);
-    }
-    ZVAL_ARR(result, array);
-    walk->levels[walk->depth++] = (level){.array = array, .remaining = count, .tag = tag};
-    return true;
-}
-
-static bool get_shared(vt_decoder *input, zval *result)
-{
-    uint32_t index;
-    zval handle;
-    if (!get(input, &index, 4) || index >= input->object_count) {
-        return false;
-    }
-    if (!vt_handle_wrap(&handle, vt_at(input->objects[index]))) {
-        zend_throw_error(NULL, "Cannot receive a Shared object: shared memory is exhausted");
-        return false;
-    }
-    ZVAL_COPY_VALUE(result, &handle);
-    return true;
-}
-
-static ZEND_COLD bool differs(const zend_class_entry *class)
-{
-    zend_throw_error(NULL, "Cannot receive an object of class %s: the class is declared differently here",
-                     ZSTR_VAL(class->name));
-    return false;
-}
-
-static zend_class_entry *get_class(walk *walk, bool is_enum)
-{
-    zend_string *name = get_key(walk, get_tag(&walk->input));
-    if (!name) {
-        return NULL;
-    }
-    uint32_t generation = vt_arena.generation;
-    zend_class_entry *class = zend_lookup_class(name);
-    if (EG(exception) || generation != vt_arena.generation) {
-        return NULL;
-    }
-    if (!class) {
-        zend_throw_error(NULL, "Cannot receive an object of class %s: the class cannot be loaded here", ZSTR_VAL(name));
-    } else if (vt_class_obstacle(class) || is_enum != !!(class->ce_flags & ZEND_ACC_ENUM)) {
-        differs(class);
-        return NULL;
-    }
-    return class;
-}
-
-static bool get_enum(walk *walk, zval *result)
-{
-    zend_class_entry *class = get_class(walk, true);
-    zend_string *name = class ? get_key(walk, get_tag(&walk->input)) : NULL;
-    if (!name) {
-        return false;
-    }
-    const zend_class_constant *constant = zend_hash_find_ptr(CE_CONSTANTS_TABLE(class), name);
-    if (!constant || !(ZEND_CLASS_CONST_FLAGS(constant) & ZEND_CLASS_CONST_IS_CASE)) {
-        return differs(class);
-    }
-    if (zend_update_class_constants(class) != SUCCESS) {
-        return false;
-    }
-    ZVAL_OBJ_COPY(result, zend_enum_get_case(class, name));
-    return true;
-}
-
-static bool get_object(walk *walk, zval *result)
-{
-    zval object;
-    int count;
-    zend_class_entry *class =
-        walk->depth < VT_VALUE_MAX_DEPTH && get(&walk->input, &count, 4) ? get_class(walk, false) : NULL;
-    if (class && class->default_properties_count != count) {
-        return differs(class);
-    }
-    if (!class || object_init_ex(&object, class) != SUCCESS) {
-        return false;
-    }
-    GC_ADD_FLAGS(Z_OBJ(object), IS_OBJ_DESTRUCTOR_CALLED); /* Until it is whole. */
-    ZVAL_COPY_VALUE(result, &object);
-    walk->levels[walk->depth++] = (level){.object = Z_OBJ(object), .remaining = (uint32_t)count, .tag = VT_TAG_OBJECT};
-    return true;
-}
-
-/* Reads a scalar, or begins a container. On failure RESULT is untouched. */
-static zend_always_inline bool get_value(walk *walk, zval *result)
+/* Reads a scalar, or begins a container. RESULT owns nothing before, and is a valid value also after a failure. */
+static zend_always_inline bool get_value(vt_decode_walk *walk, zval *result)
 {
     vt_decoder *input = &walk->input;
-    vt_tag tag = get_tag(input);
+    vt_tag tag = vt_get_tag(input);
+    if (UNEXPECTED(tag == VT_TAG_NEW_REFERENCE)) {
+        result = begin_reference(input, result);
+        tag = vt_get_tag(input);
+    }
     zend_long number;
     double real;
     zend_string *string;
@@ -224,154 +57,182 @@ static zend_always_inline bool get_value(walk *walk, zval *result)
     case VT_TAG_INT8:
     case VT_TAG_INT32:
     case VT_TAG_INT64:
-        if (!get_int(input, tag, &number)) {
+        if (!vt_get_int(input, tag, &number)) {
             return false;
         }
         ZVAL_LONG(result, number);
         return true;
     case VT_TAG_DOUBLE:
-        if (!get(input, &real, 8)) {
+        if (!vt_get_raw(input, &real, 8)) {
             return false;
         }
         ZVAL_DOUBLE(result, real);
         return true;
     case VT_TAG_STRING8:
     case VT_TAG_STRING32:
-        if (!(string = get_string(input, tag))) {
+        if (!(string = vt_get_text(input, tag))) {
             return false;
         }
         ZVAL_STR(result, string);
         return true;
     case VT_TAG_LIST:
     case VT_TAG_ARRAY:
-        return get_array(walk, tag, result);
-    case VT_TAG_SHARED:
-        return get_shared(input, result);
-    case VT_TAG_OBJECT:
-        return get_object(walk, result);
-    case VT_TAG_ENUM:
-        return get_enum(walk, result);
+    case VT_TAG_ARRAY_STATE:
+        return vt_get_array(walk, tag, NULL, result);
+    case VT_TAG_SEEN:
+        return get_seen_value(input, result);
     default:
-        return false;
+        return vt_get_object(walk, tag, result);
     }
 }
 
-static zend_never_inline bool get_single_value(walk *walk, zval *result)
+/* The one copy of get_value() beside that in the loop over arrays. */
+static zend_never_inline bool get_single_value(vt_decode_walk *walk, zval *result)
 {
+    ZVAL_UNDEF(result);
     return get_value(walk, result);
 }
 
-/* The class may have been loaded from other source than the sender's, so names and types are checked. */
-static bool get_property(walk *walk, zend_object *object, uint32_t slot)
+static bool get_property(vt_decode_walk *walk, zend_object *object, uint32_t number)
 {
-    zend_property_info *property = object->ce->properties_info_table[slot];
+    zend_property_info *property = object->ce->properties_info_table[number];
     if (!property) {
         return true;
     }
-    zend_string *name = get_key(walk, get_tag(&walk->input));
-    if (!name || !zend_string_equals(name, property->name)) {
-        return differs(object->ce);
-    }
-    if (bytes_left(&walk->input) && *walk->input.cursor == VT_TAG_UNINITIALIZED) {
+    vt_tag tag = vt_bytes_left(&walk->input) ? (uint8_t)*walk->input.cursor : VT_TAG_NULL;
+    if (UNEXPECTED(tag == VT_TAG_UNINITIALIZED || tag == VT_TAG_UNSET)) {
         walk->input.cursor++;
+        vt_clear_value(&object->properties_table[number]);
+        Z_PROP_FLAG_P(&object->properties_table[number]) = tag == VT_TAG_UNINITIALIZED ? IS_PROP_UNINIT : 0;
         return true;
     }
     zval value;
     if (!get_single_value(walk, &value)) {
+        vt_clear_value(&value);
         return false;
     }
-    if (!zend_verify_property_type(property, &value, true)) {
-        zval_ptr_dtor(&value);
-        return false;
-    }
-    ZVAL_COPY_VALUE(&object->properties_table[slot], &value);
-    Z_PROP_FLAG_P(&object->properties_table[slot]) = 0;
-    return true;
+    return vt_property_initialize(object, property, &value);
 }
 
 /* Adds a null element to the array, and returns it. */
-static zend_always_inline zval *add_element(walk *walk, const level *level)
+static zend_always_inline zval *add_element(vt_decode_walk *walk, const vt_decode_level *level)
 {
     zend_array *array = level->array;
     if (level->tag == VT_TAG_LIST) {
         zval *element = &array->arPacked[array->nNumUsed];
         ZVAL_NULL(element);
-        array->nNextFreeElement = array->nNumOfElements = ++array->nNumUsed;
+        array->nNumOfElements = ++array->nNumUsed;
         return element;
     }
-    vt_tag tag = get_tag(&walk->input);
+    vt_tag tag = vt_get_tag(&walk->input);
     zend_long index;
-    if (get_int(&walk->input, tag, &index)) {
+    if (vt_get_int(&walk->input, tag, &index)) {
         return zend_hash_index_add(array, (zend_ulong)index, &EG(uninitialized_zval));
     }
-    zend_string *key = get_key(walk, tag);
+    zend_string *key = vt_get_key(walk, tag);
     return key ? zend_hash_add(array, key, &EG(uninitialized_zval)) : NULL;
 }
 
-static bool fill_containers(walk *walk)
+static bool fill_containers(vt_decode_walk *walk)
 {
     while (walk->depth) {
-        level *level = &walk->levels[walk->depth - 1];
+        vt_decode_level *level = &walk->levels[walk->depth - 1];
+        bool filled;
         if (!level->remaining) {
-            if (level->tag == VT_TAG_OBJECT) {
-                GC_DEL_FLAGS(level->object, IS_OBJ_DESTRUCTOR_CALLED);
-            }
             walk->depth--;
-        } else if (UNEXPECTED(level->tag == VT_TAG_OBJECT)) {
-            uint32_t slot = (uint32_t)level->object->ce->default_properties_count - level->remaining--;
-            if (!get_property(walk, level->object, slot)) {
-                return false;
-            }
-        } else {
+            filled = !level->object || vt_complete_object(walk, level);
+        } else if (level->array) {
             level->remaining--;
             zval *element = add_element(walk, level);
-            if (!element || !get_value(walk, element)) {
-                return false;
-            }
+            filled = element && get_value(walk, element);
+        } else {
+            uint32_t number = (uint32_t)level->object->ce->default_properties_count - level->remaining--;
+            filled = get_property(walk, level->object, number);
+        }
+        if (UNEXPECTED(!filled)) {
+            return false;
         }
     }
     return true;
 }
 
-static void release_keys(vt_key_cache *cache)
+static void end_walk(vt_decode_walk *walk)
 {
-    for (size_t word = 0; word < VT_KEY_SLOTS / 64; word++) {
-        for (uint64_t used = cache->used[word]; used; used &= used - 1) {
-            zend_string_release(cache->keys[word * 64 + (size_t)__builtin_ctzl(used)]);
+    while (walk->depth) {
+        vt_decode_level *level = &walk->levels[--walk->depth];
+        if (level->object) {
+            vt_table_clear(&level->array);
         }
     }
+    if (walk->levels != walk->first_levels) {
+        efree(walk->levels);
+    }
+    vt_key_cache_free(&walk->cache);
+    vt_table_clear(&walk->sleeping);
+}
+
+static bool decode(vt_decoder *decoder, bool is_partial, zval *result)
+{
+    vt_decode_walk walk;
+    walk.input = *decoder;
+    walk.levels = walk.first_levels;
+    walk.depth = 0;
+    walk.capacity = VT_FIRST_LEVELS;
+    walk.is_partial = is_partial;
+    walk.sleeping = NULL;
+    memset(walk.cache.used, 0, sizeof(walk.cache.used));
+    uint32_t generation = vt_arena.generation;
+    zval value;
+    bool whole =
+        get_single_value(&walk, &value) && fill_containers(&walk) && (!walk.sleeping || vt_wake_objects(&walk));
+    if (UNEXPECTED(!whole || generation != vt_arena.generation) && !EG(exception)) {
+        whole = false;
+        zend_throw_error(NULL, "Cannot receive a value: %s",
+                         generation != vt_arena.generation ? "the process forked meanwhile"
+                                                           : "its encoding is damaged");
+    }
+    end_walk(&walk);
+    *decoder = walk.input;
+    if (!whole) {
+        vt_decoder_end(decoder);
+        vt_clear_value(&value);
+    } else if (decoder->seen && vt_get_tag(decoder) != VT_TAG_KEEP_SEEN) {
+        vt_table_clear(&decoder->seen);
+    }
+    ZVAL_COPY_VALUE(result, &value);
+    return whole;
 }
 
 bool vt_decode(vt_decoder *decoder, zval *result)
 {
-    walk walk;
-    walk.input = *decoder;
-    walk.depth = 0;
-    memset(walk.cache.used, 0, sizeof(walk.cache.used));
-    zval value;
-    ZVAL_UNDEF(&value);
-    bool whole = get_single_value(&walk, &value) && fill_containers(&walk);
-    release_keys(&walk.cache);
-    decoder->cursor = whole ? walk.input.cursor : decoder->end;
-    if (!whole) {
-        if (!EG(exception)) {
-            zend_throw_error(NULL, "Cannot receive a value: its encoding is damaged");
-        }
-        zval_ptr_dtor(&value);
-        ZVAL_UNDEF(&value);
+    return decode(decoder, false, result);
+}
+
+bool vt_decode_partly(vt_decoder *decoder, zval *result)
+{
+    size_t length;
+    const char *bytes = vt_decode_bytes(decoder, &length);
+    ZVAL_UNDEF(result);
+    if (!length || EG(exception)) {
+        return false;
     }
-    ZVAL_COPY_VALUE(result, &value);
+    vt_decoder part = {bytes, bytes + length, decoder->objects, decoder->object_count, NULL};
+    bool whole = decode(&part, true, result);
+    vt_decoder_end(&part);
+    if (!whole && !vt_is_interrupted()) {
+        vt_catch_and_ignore();
+    }
     return whole;
 }
 
 uint64_t vt_decode_number(vt_decoder *decoder)
 {
     zend_long number;
-    return get_int(decoder, get_tag(decoder), &number) ? (uint64_t)number : 0;
+    return vt_get_int(decoder, vt_get_tag(decoder), &number) ? (uint64_t)number : 0;
 }
 
 const char *vt_decode_bytes(vt_decoder *decoder, size_t *length)
 {
     *length = 0;
-    return get_bytes(decoder, get_tag(decoder), length);
+    return vt_get_bytes(decoder, vt_get_tag(decoder), length);
 }

@@ -1,9 +1,11 @@
 #include "ext/ipc/ipc.h"
 
+#include "ext/engine/exception.h"
 #include "ext/ipc/handle.h"
 #include "ext/ipc/notifier_watch.h"
 #include "ext/ipc/shared_wait.h"
 #include "ext/ipc/value.h"
+#include "ext/wait/cancellation.h"
 
 bool vt_ipc_open(zend_class_entry *error)
 {
@@ -14,17 +16,26 @@ bool vt_ipc_open(zend_class_entry *error)
     return false;
 }
 
-static void destroy_blob(vt_object *object)
+bool vt_is_interrupted(void)
 {
-    const vt_blob *blob = (vt_blob *)object;
-    for (uint32_t i = 0; i < blob->object_count; i++) {
-        vt_object_release(vt_at(blob->objects[i]));
+    if (vt_is_exiting()) {
+        return true;
     }
+    zend_object *exception = EG(exception);
+    /* Reflection can make a chain circular. */
+    for (uint32_t left = EG(objects_store).top; exception && left > 0; left--) {
+        if (vt_is_cancellation(exception)) {
+            return true;
+        }
+        const zval *previous = vt_exception_slot(exception, ZEND_STR_PREVIOUS);
+        exception = Z_TYPE_P(previous) == IS_OBJECT ? Z_OBJ_P(previous) : NULL;
+    }
+    return false;
 }
 
 static void startup(ZEND_ATTRIBUTE_UNUSED int module_number)
 {
-    vt_kinds[VT_KIND_MESSAGE].destroy = vt_kinds[VT_KIND_VALUE].destroy = destroy_blob;
+    vt_kinds[VT_KIND_MESSAGE].destroy = vt_kinds[VT_KIND_VALUE].destroy = vt_blob_destroy;
     vt_handle_startup();
     vt_notifier_watch_startup();
     vt_notifier_watch_listen(vt_shared_waits_deliver);
@@ -38,6 +49,7 @@ static void deactivate(void)
 
 static void after_request(void)
 {
+    vt_encoders_forget();
     if (vt_self) {
         vt_holdings_clear(&vt_self->holdings, vt_self_id);
     }

@@ -12,4 +12,7 @@ extern const vt_component vt_ipc_component;
 /* Makes the caller a participant, creating the arena on first use. Throws an ERROR and returns false if it cannot. */
 bool vt_ipc_open(zend_class_entry *error);
 
+/* Whether the pending exception is an exit, a cancellation, or one that was thrown in answer to a cancellation. */
+bool vt_is_interrupted(void);
+
 #endif

@@ -1,97 +1,109 @@
+/*
+ * The blob has a class name, a message and a count of exceptions, the oldest cause first. Each is its class name, the
+ * properties that every Throwable has, a count, and that many of its own properties, each of which may fail by itself.
+ */
 #include "ext/offload/failure.h"
 
 #include "ext/engine/exception.h"
+#include "ext/engine/object.h"
+#include "ext/engine/serialization.h"
 #include "ext/offload/exceptions.h"
 
-#define LONGEST_CHAIN 32
+#define LONGEST_CHAIN 256
 
-/* What is copied of each exception, under the property's name, beside its "class". */
 static const struct {
     zend_known_string_id name;
     uint32_t types;
-} properties[] = {
+} common_properties[] = {
     {ZEND_STR_MESSAGE, MAY_BE_STRING}, {ZEND_STR_CODE, MAY_BE_LONG | MAY_BE_STRING},
     {ZEND_STR_FILE, MAY_BE_STRING},    {ZEND_STR_LINE, MAY_BE_LONG},
     {ZEND_STR_TRACE, MAY_BE_ARRAY},
 };
 
-#define PROPERTY_COUNT (sizeof(properties) / sizeof(properties[0]))
+#define COMMON_COUNT (sizeof(common_properties) / sizeof(common_properties[0]))
 
-static vt_blob *encode(const char *class_name, const char *message, size_t length, const zval *chain)
+static void begin(vt_encoder *encoder, const char *class_name, const char *message, size_t length, uint32_t count)
 {
-    vt_encoder encoder;
-    vt_encoder_init(&encoder, VT_VALUE_MAX_SIZE);
-    vt_encode_bytes(&encoder, class_name, strlen(class_name));
-    vt_encode_bytes(&encoder, message, length);
-    vt_encode_number(&encoder, chain != NULL);
-    if (chain) {
-        vt_encode(&encoder, chain);
-    }
-    return vt_encoder_finish(&encoder, VT_KIND_MESSAGE);
+    vt_encoder_init(encoder, VT_VALUE_MAX_SIZE);
+    vt_encode_bytes(encoder, class_name, strlen(class_name));
+    vt_encode_bytes(encoder, message, length);
+    vt_encode_number(encoder, count);
 }
 
 vt_blob *vt_failure_create(const char *class_name, const char *message)
 {
-    return encode(class_name, message, strlen(message), NULL);
+    vt_encoder encoder;
+    begin(&encoder, class_name, message, strlen(message), 0);
+    return vt_encoder_finish(&encoder, VT_KIND_MESSAGE);
 }
 
-/* Arguments may be large, secret, or unable to cross. */
-static void copy_trace(zval *copy, HashTable *trace)
+static void encode_common_properties(vt_encoder *encoder, zend_object *exception)
 {
-    array_init(copy);
-    zval *frame;
-    ZEND_HASH_FOREACH_VAL(trace, frame)
-        if (Z_TYPE_P(frame) == IS_ARRAY) {
-            zval bare;
-            ZVAL_ARR(&bare, zend_array_dup(Z_ARR_P(frame)));
-            zend_hash_del(Z_ARR(bare), ZSTR_KNOWN(ZEND_STR_ARGS));
-            zend_hash_next_index_insert(Z_ARR_P(copy), &bare);
-        }
-    ZEND_HASH_FOREACH_END();
-}
-
-static void describe(zval *details, zend_object *exception)
-{
-    array_init(details);
-    add_assoc_str(details, "class", zend_string_copy(exception->ce->name));
-    for (size_t i = 0; i < PROPERTY_COUNT; i++) {
-        zval *value = vt_exception_slot(exception, properties[i].name), copy;
-        if (!(properties[i].types & 1U << Z_TYPE_P(value))) {
-            continue;
-        }
-        if (Z_TYPE_P(value) == IS_ARRAY) {
-            copy_trace(&copy, Z_ARR_P(value));
+    for (size_t i = 0; i < COMMON_COUNT; i++) {
+        zval *value = vt_exception_slot(exception, common_properties[i].name), copy;
+        if (!(common_properties[i].types & 1U << Z_TYPE_P(value))) {
+            ZVAL_NULL(&copy);
+        } else if (Z_TYPE_P(value) == IS_ARRAY) {
+            ZVAL_ARR(&copy, vt_trace_without_arguments(Z_ARR_P(value)));
         } else {
             ZVAL_COPY(&copy, value);
         }
-        zend_hash_add_new(Z_ARR_P(details), ZSTR_KNOWN(properties[i].name), &copy);
+        vt_encode_partly(encoder, &copy);
+        vt_clear_value(&copy);
     }
+}
+
+static void encode_own_properties(vt_encoder *encoder, zend_object *exception)
+{
+    zval properties, *value;
+    ZVAL_ARR(&properties, vt_properties_read(exception));
+    for (int slot = 0; slot < zend_get_exception_base(exception)->default_properties_count; slot++) {
+        zend_hash_del(Z_ARR(properties), exception->ce->properties_info_table[slot]->name);
+    }
+    vt_encode_number(encoder, zend_hash_num_elements(Z_ARR(properties)));
+    zend_string *name;
+    ZEND_HASH_FOREACH_STR_KEY_VAL(Z_ARR(properties), name, value)
+        ZEND_ASSERT(name && "the names of a Throwable's properties are strings");
+        vt_encode_bytes(encoder, ZSTR_VAL(name), ZSTR_LEN(name));
+        vt_encode_partly(encoder, value);
+    ZEND_HASH_FOREACH_END();
+    vt_clear_value(&properties);
 }
 
 vt_blob *vt_failure_capture(zend_object *exception)
 {
-    zval chain;
-    array_init(&chain);
-    for (zend_object *link = exception; link && zend_hash_num_elements(Z_ARR(chain)) < LONGEST_CHAIN;) {
-        zval details;
-        describe(&details, link);
-        add_next_index_zval(&chain, &details);
+    /* Owned, since encoding a property can run PHP code. */
+    zend_object *chain[LONGEST_CHAIN];
+    uint32_t count = 0;
+    for (zend_object *link = exception; link && count < LONGEST_CHAIN;) {
+        chain[count++] = vt_retain(link);
         const zval *previous = vt_exception_slot(link, ZEND_STR_PREVIOUS);
         link = Z_TYPE_P(previous) == IS_OBJECT ? Z_OBJ_P(previous) : NULL;
     }
     const zval *slot = vt_exception_slot(exception, ZEND_STR_MESSAGE);
-    const zend_string *message = Z_TYPE_P(slot) == IS_STRING ? Z_STR_P(slot) : ZSTR_EMPTY_ALLOC();
+    zend_string *message = Z_TYPE_P(slot) == IS_STRING ? zend_string_copy(Z_STR_P(slot)) : ZSTR_EMPTY_ALLOC();
     const char *class_name = ZSTR_VAL(exception->ce->name);
-    vt_blob *failure = encode(class_name, ZSTR_VAL(message), ZSTR_LEN(message), &chain);
-    zval_ptr_dtor(&chain);
-    return failure ? failure : vt_failure_create(class_name, ZSTR_VAL(message));
+    vt_encoder encoder;
+    begin(&encoder, class_name, ZSTR_VAL(message), ZSTR_LEN(message), count);
+    while (count-- > 0) {
+        vt_encode_bytes(&encoder, ZSTR_VAL(chain[count]->ce->name), ZSTR_LEN(chain[count]->ce->name));
+        encode_common_properties(&encoder, chain[count]);
+        encode_own_properties(&encoder, chain[count]);
+        vt_release_object(chain[count]);
+    }
+    vt_blob *failure = vt_encoder_finish(&encoder, VT_KIND_MESSAGE);
+    if (!failure && vt_self) {
+        failure = vt_failure_create(class_name, ZSTR_VAL(message));
+    }
+    zend_string_release(message);
+    return failure;
 }
 
 /* Takes over VALUE. */
 static void set_slot(zend_object *exception, zend_known_string_id name, const zval *value)
 {
     zval *slot = vt_exception_slot(exception, name);
-    zval_ptr_dtor(slot);
+    vt_clear_value(slot);
     ZVAL_COPY_VALUE(slot, value);
 }
 
@@ -118,21 +130,98 @@ static zend_class_entry *find_class(zend_string *name)
     return ce && !EG(exception) && instanceof_function(ce, zend_ce_throwable) ? ce : vt_async_exception_ce;
 }
 
-static zend_object *restore_chain(HashTable *chain)
+/* A property whose value did not arrive is false here, and any other a reference to its value. */
+static void decode_own_properties(vt_decoder *decoder, zval *properties)
 {
-    zend_object *exception = NULL;
-    for (uint32_t index = zend_hash_num_elements(chain); index-- > 0;) {
-        HashTable *details = Z_ARR_P(zend_hash_index_find(chain, index));
-        zend_string *class_name = Z_STR_P(zend_hash_str_find(details, ZEND_STRL("class")));
-        exception = create(find_class(class_name), ZSTR_EMPTY_ALLOC(), exception);
-        for (size_t i = 0; i < PROPERTY_COUNT; i++) {
-            zval *value = zend_hash_find(details, ZSTR_KNOWN(properties[i].name));
-            if (value) {
-                Z_TRY_ADDREF_P(value);
-                set_slot(exception, properties[i].name, value);
-            }
+    array_init(properties);
+    for (uint64_t count = vt_decode_number(decoder); count > 0; count--) {
+        zend_string *name = vt_decode_string(decoder);
+        zval value;
+        if (vt_decode_partly(decoder, &value)) {
+            ZVAL_NEW_REF(&value, &value);
+        } else {
+            ZVAL_FALSE(&value);
+        }
+        zend_hash_update(Z_ARR_P(properties), name, &value);
+        zend_string_release(name);
+    }
+}
+
+/* Gives it the value, or else null, or else leaves it its default. False if that leaves it uninitialised. */
+static bool set_declared_property(zend_object *exception, zend_property_info *property, zval *received)
+{
+    zval value;
+    if (Z_ISREF_P(received)) {
+        ZVAL_COPY(&value, Z_REFVAL_P(received));
+        if (vt_property_initialize(exception, property, &value)) {
+            return true;
+        }
+        vt_catch_and_ignore();
+    }
+    if (!ZEND_TYPE_IS_SET(property->type) || ZEND_TYPE_ALLOW_NULL(property->type)) {
+        ZVAL_NULL(&value);
+        vt_property_initialize(exception, property, &value);
+    }
+    return !Z_ISUNDEF_P(OBJ_PROP(exception, property->offset));
+}
+
+/* False if one stays uninitialised. Properties that the class does not declare need IS_OWN_CLASS. */
+static bool set_own_properties(zend_object *exception, HashTable *properties, bool is_own_class)
+{
+    zend_string *name;
+    zval *received;
+    ZEND_HASH_FOREACH_STR_KEY_VAL(properties, name, received)
+        zend_property_info *property = vt_property_find(exception->ce, name);
+        if (property && !set_declared_property(exception, property, received)) {
+            return false;
+        }
+        if (!property && is_own_class && Z_ISREF_P(received)) {
+            vt_dynamic_property_initialize(exception, name, Z_REFVAL_P(received));
+            vt_catch_and_ignore();
+        }
+    ZEND_HASH_FOREACH_END();
+    return true;
+}
+
+/* Of the class itself or else of its nearest ancestor whose properties can all be given a value. */
+static zend_object *create_whole(zend_string *class_name, HashTable *properties)
+{
+    for (zend_class_entry *class = find_class(class_name);; class = class->parent) {
+        ZEND_ASSERT(class && "Exception and Error need no property of a subclass");
+        if (class->ce_flags & ZEND_ACC_EXPLICIT_ABSTRACT_CLASS) {
+            continue;
+        }
+        zend_object *exception = create(class, ZSTR_EMPTY_ALLOC(), NULL);
+        if (EG(exception) ||
+            set_own_properties(exception, properties, zend_string_equals(exception->ce->name, class_name))) {
+            return exception;
+        }
+        GC_ADD_FLAGS(exception, IS_OBJ_DESTRUCTOR_CALLED);
+        vt_release_object(exception);
+    }
+}
+
+/* Takes over PREVIOUS, unless it is NULL. */
+static zend_object *decode_exception(vt_decoder *decoder, zend_object *previous)
+{
+    zend_string *class_name = vt_decode_string(decoder);
+    zval common[COMMON_COUNT], own, cause;
+    for (size_t i = 0; i < COMMON_COUNT; i++) {
+        vt_decode_partly(decoder, &common[i]);
+    }
+    decode_own_properties(decoder, &own);
+    zend_object *exception = create_whole(class_name, Z_ARR(own));
+    for (size_t i = 0; i < COMMON_COUNT; i++) {
+        if (Z_TYPE(common[i]) > IS_NULL) {
+            set_slot(exception, common_properties[i].name, &common[i]);
         }
     }
+    if (previous) {
+        ZVAL_OBJ(&cause, previous);
+        set_slot(exception, ZEND_STR_PREVIOUS, &cause);
+    }
+    vt_clear_value(&own);
+    zend_string_release(class_name);
     return exception;
 }
 
@@ -150,14 +239,13 @@ zend_object *vt_failure_restore(const vt_blob *failure, bool wrapped)
     zend_string *class_name = vt_decode_string(&decoder);
     zend_string *message = vt_decode_string(&decoder);
     zend_object *exception = NULL;
-    zval chain;
-    if (!vt_decode_number(&decoder)) {
-        exception = create(find_class(class_name), zend_string_copy(message), NULL);
-    } else if (vt_decode(&decoder, &chain)) {
-        exception = restore_chain(Z_ARR(chain));
-        zval_ptr_dtor(&chain);
+    for (uint64_t count = vt_decode_number(&decoder); count > 0; count--) {
+        exception = decode_exception(&decoder, exception);
     }
-    if (wrapped && exception) {
+    if (!exception) {
+        exception = create(find_class(class_name), zend_string_copy(message), NULL);
+    }
+    if (wrapped) {
         smart_str text = {0};
         smart_str_append_printf(&text, "Async task failed: [%s] ", ZSTR_VAL(class_name));
         smart_str_append(&text, message);
@@ -165,8 +253,8 @@ zend_object *vt_failure_restore(const vt_blob *failure, bool wrapped)
     }
     zend_string_release(class_name);
     zend_string_release(message);
-    if (exception && EG(exception)) {
-        OBJ_RELEASE(exception);
+    if (EG(exception)) {
+        vt_release_object(exception);
         return NULL;
     }
     return exception;

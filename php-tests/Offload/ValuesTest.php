@@ -34,6 +34,42 @@ final class ValuesTest extends OffloadTestCase
         self::assertPrints('true', $php);
     }
 
+    public function testArraysKeepWhatIsBesideTheirElements(): void
+    {
+        $php = $this->script(<<<'PHP'
+            function probe(array $array): array {
+                $seen = [key($array)];
+                foreach ($array as $key => $_) {
+                    $array[$key] = [$key];
+                }
+                $array[] = 'appended';
+                return [$seen, $array];
+            }
+            mt_srand(8);
+            for ($i = 0; $i < 300; $i++) {
+                unset($array);
+                $array = [];
+                for ($steps = mt_rand(0, 8); $steps > 0; $steps--) {
+                    $key = [mt_rand(-4, 9), mt_rand(0, 3), 'k'][mt_rand(0, 2)];
+                    $choice = mt_rand(0, 5);
+                    if ($choice === 0) {
+                        unset($array[array_key_last($array) ?? 0]);
+                    } elseif ($choice === 1) {
+                        $array[] = &$array[$key];
+                    } else {
+                        [fn (&$a) => $a[] = 1, fn (&$a) => $a[$key] = 2, next(...), end(...)][$choice - 2]($array);
+                    }
+                }
+                $results = [run(fn () => probe($array)), probe(run(fn ($same) => $same, $array)), probe($array)];
+                $results[0] === $results[2] && $results[1] === $results[2] || print "differs at $i\n";
+            }
+            $counter = new OxPHP\Shared\Counter();
+            show(fn () => run(fn ($again) => $again[0] === $counter, [$counter]));
+            PHP);
+
+        self::assertPrints('true', $php);
+    }
+
     public function testWhatCannotCrossIsRefused(): void
     {
         $php = $this->script(<<<'PHP'

@@ -1,0 +1,164 @@
+/* An encoder's life: its buffer, what it has seen, and the blob that it ends in. */
+#include "ext/engine/object.h"
+#include "ext/ipc/encode.h"
+#include "loop/list.h"
+
+/* Each buffer that has outgrown its encoder starts with a node of this list. */
+ZEND_TLS vt_list buffers;
+
+void vt_encoder_init(vt_encoder *encoder, size_t limit)
+{
+    encoder->mode = VT_ENCODE_SHAREABLE;
+    encoder->on_class = NULL;
+    encoder->refusal = VT_REFUSED_NOTHING;
+    encoder->refusal_depth = 0;
+    encoder->reason[0] = '\0';
+    encoder->start = encoder->cursor = encoder->first_buffer;
+    encoder->end = encoder->start + sizeof(encoder->first_buffer);
+    encoder->limit = MIN(limit, VT_VALUE_MAX_SIZE);
+    encoder->objects = NULL;
+    encoder->object_count = 0;
+    encoder->seen = encoder->finished = NULL;
+    encoder->last_seen_tag = 0;
+}
+
+/* Takes the encoder's buffer off the list. NULL while it has only its first. */
+static vt_list *unlist_buffer(const vt_encoder *encoder)
+{
+    if (encoder->start == encoder->first_buffer) {
+        return NULL;
+    }
+    vt_list *node = (vt_list *)encoder->start - 1;
+    vt_list_remove(node);
+    return node;
+}
+
+bool vt_encoder_grow(vt_encoder *encoder, size_t more)
+{
+    size_t length = (size_t)(encoder->cursor - encoder->start);
+    if (length + more > encoder->limit) {
+        return vt_refuse_size(encoder);
+    }
+    if (!buffers.next) {
+        vt_list_init(&buffers);
+    }
+    size_t capacity = MIN(MAX(length * 2, length + more + 4096), encoder->limit);
+    vt_list *old = unlist_buffer(encoder), *node = realloc(old, sizeof(vt_list) + capacity);
+    if (!node) {
+        if (old) {
+            vt_list_append(&buffers, old);
+        }
+        return vt_refuse_memory(encoder);
+    }
+    vt_list_append(&buffers, node);
+    if (encoder->start == encoder->first_buffer) {
+        memcpy(node + 1, encoder->first_buffer, length);
+    }
+    encoder->start = (char *)(node + 1);
+    encoder->cursor = encoder->start + length;
+    encoder->end = encoder->start + capacity;
+    return true;
+}
+
+void vt_encoders_forget(void)
+{
+    while (buffers.next && !vt_list_empty(&buffers)) {
+        free(vt_list_shift(&buffers));
+    }
+}
+
+/* Handles are small, so they never meet an address with its top bit set. */
+static zend_ulong identity_of(const zval *value)
+{
+    return Z_TYPE_P(value) == IS_OBJECT ? Z_OBJ_HANDLE_P(value) : (uintptr_t)Z_PTR_P(value) >> 4 | (zend_ulong)1 << 63;
+}
+
+bool vt_put_if_seen(vt_encoder *encoder, const zval *value)
+{
+    const zval *entry = encoder->seen ? zend_hash_index_find(encoder->seen, identity_of(value)) : NULL;
+    if (entry && vt_put_tag(encoder, VT_TAG_SEEN, "", 0)) {
+        vt_put_int(encoder, (const Bucket *)entry - encoder->seen->arData);
+    }
+    return entry;
+}
+
+bool vt_put_first_sight(vt_encoder *encoder, vt_tag tag, const zval *value)
+{
+    if (!encoder->seen) {
+        encoder->seen = zend_new_array(0);
+        zend_hash_real_init_mixed(encoder->seen);
+    }
+    /* The reference keeps the identity from passing to another value. */
+    zval *entry = zend_hash_index_add_new(encoder->seen, identity_of(value), (zval *)value);
+    Z_TRY_ADDREF_P(entry);
+    return vt_put_tag(encoder, tag, "", 0);
+}
+
+bool vt_encode_number(vt_encoder *encoder, uint64_t number)
+{
+    return !encoder->refusal && vt_put_int(encoder, (int64_t)number);
+}
+
+bool vt_encode_bytes(vt_encoder *encoder, const void *bytes, size_t length)
+{
+    return !encoder->refusal && vt_put_bytes(encoder, length ? bytes : "", length);
+}
+
+vt_blob *vt_blob_of_string(const zend_string *string, vt_kind kind)
+{
+    size_t length = ZSTR_LEN(string) + (ZSTR_LEN(string) <= UINT8_MAX ? 2 : 5);
+    vt_blob *blob = vt_blob_create(kind, 0, length);
+    if (blob) {
+        vt_encoder in_place;
+        in_place.cursor = (char *)blob->objects;
+        in_place.end = in_place.cursor + length;
+        vt_put_bytes(&in_place, ZSTR_VAL(string), ZSTR_LEN(string));
+    }
+    return blob;
+}
+
+static vt_blob *make_blob(vt_encoder *encoder, vt_kind kind)
+{
+    size_t length = (size_t)(encoder->cursor - encoder->start);
+    if (length > encoder->limit) {
+        vt_refuse_size(encoder);
+        return NULL;
+    }
+    vt_blob *blob = vt_blob_create(kind, encoder->object_count, length);
+    if (!blob) {
+        vt_refuse_memory(encoder);
+        return NULL;
+    }
+    if (encoder->last_seen_tag) {
+        encoder->start[encoder->last_seen_tag] = VT_TAG_FORGET_SEEN;
+    }
+    memcpy(blob->objects + blob->object_count, encoder->start, length);
+    for (uint32_t i = 0; i < blob->object_count; i++) {
+        blob->objects[i] = encoder->objects[i];
+        vt_object_retain(vt_at(blob->objects[i]));
+    }
+    return blob;
+}
+
+vt_blob *vt_encoder_finish(vt_encoder *encoder, vt_kind kind)
+{
+    vt_blob *blob = encoder->refusal ? NULL : make_blob(encoder, kind);
+    vt_encoder_discard(encoder);
+    return blob;
+}
+
+void vt_encoder_discard(vt_encoder *encoder)
+{
+    vt_list *buffer = unlist_buffer(encoder);
+    if (buffer) {
+        free(buffer);
+    }
+    if (encoder->objects) {
+        efree(encoder->objects);
+    }
+    encoder->start = encoder->cursor = encoder->end = encoder->first_buffer;
+    encoder->objects = NULL;
+    encoder->object_count = 0;
+    vt_table_clear(&encoder->seen);
+    vt_table_clear(&encoder->finished);
+}

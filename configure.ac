@@ -8,6 +8,7 @@ AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
 m4_include([ext/checks.m4])
+m4_include([ext/switch.m4])
 : ${CFLAGS="VOLTAIC_DEFAULT_CFLAGS"}
 AC_PROG_CC
 AM_PROG_AR
@@ -17,6 +18,7 @@ AC_ARG_WITH([php-config],
   [AS_HELP_STRING([--with-php-config=PATH], [php-config of the PHP to build for])],
   [PHP_CONFIG=$withval], [PHP_CONFIG=php-config])
 VOLTAIC_CHECK_DEPENDENCIES
+VOLTAIC_CHECK_SWITCH
 AC_SUBST([PHP], [`"$PHP_CONFIG" --php-binary`])
 AC_ARG_WITH([extension-dir],
   [AS_HELP_STRING([--with-extension-dir=DIR], [install voltaic.so there, and not beside PHP's other extensions])],

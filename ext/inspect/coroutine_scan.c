@@ -153,10 +153,10 @@ static vt_coroutine_state main_state(vt_coroutine_view *view)
     const vt_list *drivers = vt_drivers();
     VT_LIST_FOREACH (node, drivers) {
         const vt_driver *driver = VT_CONTAINER(node, vt_driver, node);
-        if (driver->hosted && driver->interrupt) {
+        if (driver->in_run && driver->main_wakeup) {
             return VT_STATE_READY;
         }
-        if (driver->hosted) {
+        if (driver->in_run) {
             view->reason = "loop";
             return VT_STATE_WAITING;
         }

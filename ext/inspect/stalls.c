@@ -43,7 +43,7 @@ static bool is_loop_held_up(void)
     const vt_list *drivers = vt_drivers();
     VT_LIST_FOREACH (node, drivers) {
         const vt_driver *driver = VT_CONTAINER(node, vt_driver, node);
-        if (driver->hosted ||
+        if (driver->in_run ||
             (driver->running && (driver->keeping_alive || vt_microtasks_count(&driver->microtasks)))) {
             return true;
         }

@@ -40,7 +40,7 @@ static void startup(int module_number)
 {
     vt_async_exceptions_register();
     vt_offload_functions_register();
-    vt_workers_register_settings(module_number);
+    vt_workers_startup(module_number);
     vt_task_queue_startup();
     vt_promises_startup();
     vt_future_adapter_startup();
@@ -52,7 +52,7 @@ static void activate(void)
     vt_promises_activate();
     vt_code_activate();
     vt_linker_activate();
-    vt_backend_activate();
+    vt_workers_activate();
 }
 
 static void deactivate(void)

@@ -4,27 +4,29 @@
  * The application executes its own binary once more, with its own configuration, and that process supervises: it forks
  * the workers from a request in which nothing has run. So they hold nothing of the application's, share one opcache,
  * and are quick to replace. The supervisor is not the application's child, lest pcntl_wait() wait for it. A socket
- * pair, the lifeline, tells each side when the other has gone.
+ * pair, on which nothing is sent, tells each side when the other has gone.
  */
 #include "ext/offload/worker_backend.h"
 
 #ifndef ZTS
 
 #include "ext/offload/configuration.h"
+#include "ext/offload/credentials.h"
 #include "ext/offload/environment.h"
 #include "ext/offload/exceptions.h"
+#include "ext/offload/launch.h"
+#include "ext/offload/restrictions.h"
+#include "ext/offload/standard_streams.h"
 #include "ext/offload/supervisor.h"
 #include "ext/offload/worker.h"
-#include "loop/environ.h"
+#include "loop/clock.h"
+#include "loop/descriptor.h"
 #include "loop/fork.h"
 #include "loop/thread.h"
 
 #include <SAPI.h>
-#include <fcntl.h>
 #include <php_main.h>
 #include <poll.h>
-#include <sched.h>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
@@ -37,27 +39,29 @@
 /* The supervisor's descriptors. */
 enum {
     CONFIGURATION_FD = 3,
-    LIFELINE_FD,
+    RESTRICTIONS_FD,
+    APPLICATION_FD,
     OUTPUT_FD, /* It becomes standard output once it is certain that phpinfo() will not be printed. */
+    STREAMS_FD,
     FIRST_ARENA_FD,
     MAX_FDS = FIRST_ARENA_FD + VT_MAX_PARTICIPANTS + 1,
 };
+
+/*
+ * A service manager sends these to every process of a service. Only the application decides what they mean: it may
+ * want to finish its tasks, and if it ends, so do the others.
+ */
+static const int application_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+#define APPLICATION_SIGNAL_COUNT (sizeof(application_signals) / sizeof(application_signals[0]))
 
 const char vt_backend_kind[] = "process";
 
 /* The application's side. */
 
-static int lifeline = -1;
+static int supervisor_socket = -1;
 static pthread_t supervisor_monitor;
-static _Atomic bool lifeline_ended;
+static _Atomic bool supervisor_gone;
 static uint32_t application_slot;
-
-typedef struct launch {
-    const char *binary;
-    int descriptors[MAX_FDS]; /* What each of the supervisor's is to be; -1 for /dev/null. */
-    int count;
-    int error;
-} launch;
 
 /* The same binary has the same opcodes and extensions. A web server that embeds PHP cannot serve as one. */
 static const char *php_binary(void)
@@ -66,143 +70,131 @@ static const char *php_binary(void)
     return !runs_alone ? PHP_BINDIR "/php" : PG(php_binary) ? PG(php_binary) : "/proc/self/exe";
 }
 
-static bool arrange_descriptors(launch *launch)
+/* A file in memory, or -1. */
+static int create_file(const char *name, const zend_string *content)
 {
-    for (int i = 0; i < launch->count; i++) {
-        int source = launch->descriptors[i] < 0 ? open("/dev/null", O_RDWR) : launch->descriptors[i];
-        if ((launch->descriptors[i] = fcntl(source, F_DUPFD, launch->count)) < 0) {
-            return false;
-        }
+    int file = memfd_create(name, MFD_CLOEXEC);
+    if (file >= 0 && pwrite(file, ZSTR_VAL(content), ZSTR_LEN(content), 0) != (ssize_t)ZSTR_LEN(content)) {
+        close(file);
+        return -1;
     }
-    for (int i = 0; i < launch->count; i++) {
-        dup2(launch->descriptors[i], i);
-    }
-    closefrom(launch->count);
-    return true;
+    return file;
 }
 
-/* Runs in a process that borrows the application's memory. */
-static int spawn_orphan(void *argument)
-{
-    launch *launch = argument;
-    if (!arrange_descriptors(launch)) {
-        launch->error = errno;
-        return 0;
-    }
-    sigset_t all, none;
-    sigfillset(&all);
-    sigemptyset(&none);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigdefault(&attributes, &all);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    /* A process group of its own keeps Ctrl-C from the workers of an application that handles it. */
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
-    /* -i is the one option with which php, php-cgi and php-fpm all start a request and run no script. */
-    const char *arguments[] = {launch->binary, "-n", "-c", "/proc/self/fd/3", "-i", NULL};
-    launch->error = posix_spawn(NULL, launch->binary, NULL, &attributes, (char **)arguments, *vt_environ());
-    return 0;
-}
-
-/* Returns an error number or 0. With no exit signal, the go-between is invisible to the application's handlers. */
-static int launch_supervisor(launch *launch)
-{
-    static _Alignas(16) char stack[64 << 10];
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    pid_t child = clone(spawn_orphan, stack + sizeof(stack), CLONE_VM | CLONE_VFORK, launch);
-    int error = child < 0 || waitpid(child, NULL, __WALL) < 0 ? errno : launch->error;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return error;
-}
-
-static int write_configuration(int arena_descriptors)
+static int create_configuration(int arena_descriptors)
 {
     smart_str text = {0};
     vt_configuration_write(&text);
     smart_str_append_printf(&text, MARKER "=%d\n", arena_descriptors);
-    int file = memfd_create("php.ini", MFD_CLOEXEC);
-    if (file >= 0 && pwrite(file, ZSTR_VAL(text.s), ZSTR_LEN(text.s), 0) != (ssize_t)ZSTR_LEN(text.s)) {
-        close(file);
-        file = -1;
-    }
+    int file = create_file("php.ini", text.s);
     smart_str_free(&text);
     return file;
 }
 
-/* A script may have closed a standard stream, and the number may since have gone to one of its connections. */
-static int standard_stream(int descriptor, const char *constant)
+static void close_if_open(int descriptor)
 {
-    const zval *stream = zend_get_constant_str(constant, strlen(constant));
-    bool closed = stream && Z_TYPE_P(stream) == IS_RESOURCE && Z_RES_TYPE_P(stream) < 0;
-    return closed || fcntl(descriptor, F_GETFD) != 0 ? -1 : descriptor;
+    if (descriptor >= 0) {
+        close(descriptor);
+    }
+}
+
+/* Returns an error number or 0. */
+static int launch_supervisor(const vt_task_queue *queue, const zend_string *restrictions, int application_socket)
+{
+    int descriptors[MAX_FDS] = {
+        [STDIN_FILENO] = -1,
+        [STDOUT_FILENO] = -1,
+        [STDERR_FILENO] = vt_standard_stream(STDERR_FILENO),
+        [APPLICATION_FD] = application_socket,
+        [OUTPUT_FD] = queue->under_web_server ? -1 : vt_standard_stream(STDOUT_FILENO),
+        [STREAMS_FD] = vt_standard_streams_socket(),
+    };
+    int arena_descriptors = (int)vt_participant_descriptors(descriptors + FIRST_ARENA_FD);
+    /* -i is the one option with which php, php-cgi and php-fpm all start a request and run no script. */
+    const char *arguments[] = {php_binary(), "-n", "-c", "/proc/self/fd/3", "-i", NULL};
+    vt_launch launch = {
+        .arguments = arguments, .descriptors = descriptors, .descriptor_count = FIRST_ARENA_FD + arena_descriptors};
+    sigemptyset(&launch.blocked_signals);
+    for (size_t i = 0; i < APPLICATION_SIGNAL_COUNT; i++) {
+        sigaddset(&launch.blocked_signals, application_signals[i]);
+    }
+    int configuration_file = descriptors[CONFIGURATION_FD] = create_configuration(arena_descriptors);
+    int restrictions_file = descriptors[RESTRICTIONS_FD] = create_file("restrictions", restrictions);
+    int error = configuration_file < 0 || restrictions_file < 0 ? errno : vt_launch_detached(&launch);
+    close_if_open(configuration_file);
+    close_if_open(restrictions_file);
+    return error;
 }
 
 /* A thread, so that the news arrives whichever loop is running, and when none is. */
-static void *watch_lifeline(ZEND_ATTRIBUTE_UNUSED void *argument)
+static void *monitor_supervisor(ZEND_ATTRIBUTE_UNUSED void *argument)
 {
     char nothing;
-    while (read(lifeline, &nothing, 1) < 0 && errno == EINTR) {
+    while (read(supervisor_socket, &nothing, 1) < 0 && errno == EINTR) {
     }
-    lifeline_ended = true;
+    supervisor_gone = true;
     vt_notify(application_slot);
     return NULL;
 }
 
-static void close_lifeline(void)
+static void close_supervisor_socket(void)
 {
-    if (lifeline >= 0) {
-        close(lifeline);
-    }
-    lifeline = -1;
-    lifeline_ended = false;
+    close_if_open(supervisor_socket);
+    supervisor_socket = -1;
+    supervisor_gone = false;
 }
 
-bool vt_backend_start(vt_task_queue *pool)
+bool vt_backend_start(vt_task_queue *queue, const zend_string *restrictions)
 {
-    vt_on_fork(close_lifeline);
-    launch launch = {.binary = php_binary(), .descriptors = {-1, -1, standard_stream(STDERR_FILENO, "STDERR")}};
-    launch.descriptors[OUTPUT_FD] = pool->under_web_server ? -1 : standard_stream(STDOUT_FILENO, "STDOUT");
-    launch.count = FIRST_ARENA_FD + (int)vt_participant_descriptors(launch.descriptors + FIRST_ARENA_FD);
-    int configuration = launch.descriptors[CONFIGURATION_FD] = write_configuration(launch.count - FIRST_ARENA_FD);
-    int ends[2];
-    int error = configuration < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0 ? errno : 0;
-    if (!error) {
-        lifeline = ends[0];
-        launch.descriptors[LIFELINE_FD] = ends[1];
-        application_slot = vt_self_slot();
-        error = launch_supervisor(&launch);
-        error = error ? error : vt_thread_start(&supervisor_monitor, NULL, watch_lifeline, NULL);
+    ZEND_ASSERT(supervisor_socket < 0 && "a queue has one supervisor at a time");
+    vt_on_fork(close_supervisor_socket);
+    application_slot = vt_self_slot();
+    int ends[2], error;
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        error = errno;
+    } else {
+        supervisor_socket = vt_above_standard_streams(ends[0]);
+        error = supervisor_socket < 0 ? errno : launch_supervisor(queue, restrictions, ends[1]);
+        error = error ? error : vt_thread_start(&supervisor_monitor, NULL, monitor_supervisor, NULL);
         close(ends[1]);
     }
-    if (configuration >= 0) {
-        close(configuration);
-    }
     if (error) {
-        close_lifeline();
-        zend_throw_exception_ex(vt_async_exception_ce, 0, "Cannot start the async pool with %s: %s", launch.binary,
+        close_supervisor_socket();
+        zend_throw_exception_ex(vt_async_exception_ce, 0, "Cannot start the async pool with %s: %s", php_binary(),
                                 strerror(error));
     }
     return !error;
 }
 
+static void stop_monitoring(void)
+{
+    shutdown(supervisor_socket, SHUT_RDWR);
+    pthread_join(supervisor_monitor, NULL);
+    close_supervisor_socket();
+}
+
 bool vt_backend_lost(void)
 {
-    if (!lifeline_ended) {
+    if (!supervisor_gone) {
         return false;
     }
-    pthread_join(supervisor_monitor, NULL);
-    close_lifeline();
+    stop_monitoring();
     return true;
 }
 
-void vt_backend_join(void)
+bool vt_backend_join(vt_task_queue *queue, bool is_final)
 {
-    poll(&(struct pollfd){.fd = lifeline, .events = POLLIN}, 1, VT_STOP_MILLISECONDS + 1000);
-    shutdown(lifeline, SHUT_RDWR);
-    pthread_join(supervisor_monitor, NULL);
-    close_lifeline();
+    uint64_t deadline = vt_deadline((VT_STOP_MILLISECONDS + 1000) * VT_MILLISECOND);
+    struct pollfd closed = {.fd = supervisor_socket, .events = POLLIN};
+    while (poll(&closed, 1, (int)(vt_time_left(deadline) / VT_MILLISECOND)) < 0 && errno == EINTR) {
+    }
+    if (closed.revents || is_final) {
+        stop_monitoring();
+    }
+    if (closed.revents) {
+        vt_supervisor_bury(queue); /* In case it was killed meanwhile. */
+    }
+    return closed.revents;
 }
 
 bool vt_backend_left_threads(void)
@@ -217,6 +209,8 @@ static zend_long arena_descriptor_count;
 static pid_t processes[VT_MAX_WORKERS + VT_SPARE_WORKERS];
 static int child_signals;
 static bool application_gone;
+static zend_string *restrictions_of_application; /* NULL in any process but a supervisor and its workers. */
+static zend_result (*next_post_startup)(void);
 static size_t (*write_output)(const char *bytes, size_t length);
 
 /* The arena's own descriptors close in the child of a fork, so the supervisor attaches with copies. */
@@ -247,47 +241,107 @@ static size_t become_supervisor(ZEND_ATTRIBUTE_UNUSED const char *bytes, size_t 
     dup2(OUTPUT_FD, STDOUT_FILENO);
     close(OUTPUT_FD);
     close(CONFIGURATION_FD);
-    fcntl(LIFELINE_FD, F_SETFD, FD_CLOEXEC);
+    fcntl(APPLICATION_FD, F_SETFD, FD_CLOEXEC);
     if (!attach_supervisor()) {
         perror("Voltaic cannot attach to the application's shared memory");
         _exit(EXIT_FAILURE);
     }
+    vt_credentials_remember();
+    vt_standard_streams_attach(STREAMS_FD, vt_task_queue_get());
     vt_environment_hook_server();
     vt_supervise(vt_task_queue_get());
     _exit(EXIT_SUCCESS);
 }
 
+/* PHP has registered every function, and opcache has yet to preload. */
+static zend_result restrict_builtins(void)
+{
+    vt_restrictions_impose_builtins(restrictions_of_application);
+    return next_post_startup ? next_post_startup() : SUCCESS;
+}
+
+static zend_string *read_restrictions(void)
+{
+    size_t size = (size_t)MAX(lseek(RESTRICTIONS_FD, 0, SEEK_END), 0);
+    zend_string *content = zend_string_alloc(size, true);
+    if (size == 0 || pread(RESTRICTIONS_FD, ZSTR_VAL(content), size, 0) != (ssize_t)size) {
+        perror("Voltaic cannot read the application's restrictions");
+        _exit(EXIT_FAILURE);
+    }
+    close(RESTRICTIONS_FD);
+    return content;
+}
+
+void vt_backend_startup(void)
+{
+    if (cfg_get_long(MARKER, &arena_descriptor_count) == SUCCESS) {
+        restrictions_of_application = read_restrictions();
+        next_post_startup = zend_post_startup_cb;
+        zend_post_startup_cb = restrict_builtins;
+    }
+}
+
 void vt_backend_activate(void)
 {
     /* Preloading has a request of its own. */
-    if (!php_during_module_startup() && cfg_get_long(MARKER, &arena_descriptor_count) == SUCCESS) {
+    if (restrictions_of_application && !php_during_module_startup()) {
+        vt_restrictions_impose_settings(restrictions_of_application);
         write_output = sapi_module.ub_write;
         sapi_module.ub_write = become_supervisor;
     }
 }
 
-/* It keeps the lifeline open, so that the application learns of the supervisor's death only after its own. */
+static void ignore_signal(ZEND_ATTRIBUTE_UNUSED int signal)
+{
+}
+
+/* A handler, since commands that tasks run would inherit a signal that is blocked or ignored. */
+static void handle_application_signals(void (*handler)(int signal))
+{
+    for (size_t i = 0; i < APPLICATION_SIGNAL_COUNT; i++) {
+        struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART}, before;
+        if (sigaction(application_signals[i], NULL, &before) == 0 &&
+            (handler == ignore_signal || before.sa_handler == ignore_signal)) {
+            sigaction(application_signals[i], &action, NULL);
+        }
+    }
+}
+
+/* A child that a task forks is an ordinary process, and nobody waits for it to end. */
+static void leave_workers(void)
+{
+    static bool has_left;
+    if (!has_left) {
+        has_left = true;
+        handle_application_signals(SIG_DFL);
+        close(APPLICATION_FD);
+    }
+}
+
+/* It keeps APPLICATION_FD open, so that the application learns of the supervisor's death only after its own. */
 static ZEND_NORETURN void become_worker(uint32_t index, pid_t supervisor)
 {
     prctl(PR_SET_NAME, "voltaic-worker");
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     close(child_signals);
+    handle_application_signals(ignore_signal);
+    vt_on_fork(leave_workers);
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
     if (getppid() != supervisor || !vt_participant_attach(arena_descriptors, arena_descriptor_count)) {
         _exit(EXIT_FAILURE);
     }
-    vt_task_queue *pool = vt_task_queue_get();
-    vt_participant_join(pool->workers[index].slot);
+    vt_task_queue *queue = vt_task_queue_get();
+    vt_participant_join(queue->workers[index].slot);
     vt_environment_enter();
-    vt_worker_run(pool, &pool->workers[index]);
+    vt_worker_run(queue, &queue->workers[index]);
     php_request_shutdown(NULL);
     vt_participant_leave();
     _exit(EXIT_SUCCESS);
 }
 
-bool vt_backend_start_worker(ZEND_ATTRIBUTE_UNUSED vt_task_queue *pool, uint32_t index)
+bool vt_backend_start_worker(ZEND_ATTRIBUTE_UNUSED vt_task_queue *queue, uint32_t index)
 {
     pid_t supervisor = getpid();
     processes[index] = fork();
@@ -320,12 +374,13 @@ bool vt_backend_kill(uint32_t index)
 bool vt_backend_wait(int milliseconds)
 {
     struct pollfd events[] = {
-        {.fd = application_gone ? -1 : LIFELINE_FD, .events = POLLIN},
+        {.fd = application_gone ? -1 : APPLICATION_FD, .events = POLLIN},
         {.fd = child_signals, .events = POLLIN},
         {.fd = vt_participant_descriptor(vt_self_slot()), .events = POLLIN},
     };
     poll(events, sizeof(events) / sizeof(events[0]), vt_notifier_arm() ? milliseconds : 0);
     vt_notifier_drain();
+    vt_standard_streams_follow(vt_task_queue_get());
     struct signalfd_siginfo signal;
     while (read(child_signals, &signal, sizeof(signal)) > 0) {
     }

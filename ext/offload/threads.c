@@ -5,6 +5,7 @@
 
 #include "ext/offload/environment.h"
 #include "ext/offload/exceptions.h"
+#include "ext/offload/restrictions.h"
 #include "ext/offload/supervisor.h"
 #include "ext/offload/worker.h"
 #include "loop/thread.h"
@@ -24,26 +25,32 @@ typedef struct worker_thread {
 } worker_thread;
 
 static pthread_t supervisor;
-static uint32_t unfinished_pools; /* A parent process's included. */
+static uint32_t unfinished_starts; /* Those that still have a thread, a parent process's included. */
 static worker_thread threads[VT_MAX_WORKERS + VT_SPARE_WORKERS];
+static const zend_string *restrictions_of_application;
+
+void vt_backend_startup(void)
+{
+}
 
 void vt_backend_activate(void)
 {
 }
 
-static void *supervise(void *pool)
+static void *supervise(void *queue)
 {
-    return vt_supervise(pool) ? pool : NULL;
+    return vt_supervise(queue) ? queue : NULL;
 }
 
-bool vt_backend_start(vt_task_queue *pool)
+bool vt_backend_start(vt_task_queue *queue, const zend_string *restrictions)
 {
+    restrictions_of_application = restrictions;
     vt_environment_hook_server();
-    int error = vt_thread_start(&supervisor, NULL, supervise, pool);
+    int error = vt_thread_start(&supervisor, NULL, supervise, queue);
     if (error) {
         zend_throw_exception_ex(vt_async_exception_ce, 0, "Cannot start the async pool: %s", strerror(error));
     }
-    unfinished_pools += !error;
+    unfinished_starts += !error;
     return !error;
 }
 
@@ -52,27 +59,31 @@ bool vt_backend_lost(void)
     return false;
 }
 
-void vt_backend_join(void)
+bool vt_backend_join(ZEND_ATTRIBUTE_UNUSED vt_task_queue *queue, ZEND_ATTRIBUTE_UNUSED bool is_final)
 {
     void *all_ended;
     pthread_join(supervisor, &all_ended);
-    unfinished_pools -= all_ended != NULL;
+    unfinished_starts -= all_ended != NULL;
+    return true;
 }
 
 bool vt_backend_left_threads(void)
 {
-    return unfinished_pools > 0;
+    return unfinished_starts > 0;
 }
 
 static void *work(void *argument)
 {
     worker_thread *thread = argument;
-    vt_task_queue *pool = vt_task_queue_get();
-    vt_worker *worker = &pool->workers[thread - threads];
+    vt_task_queue *queue = vt_task_queue_get();
+    vt_worker *worker = &queue->workers[thread - threads];
     (void)ts_resource(0);
     ZEND_TSRMLS_CACHE_UPDATE();
     vt_participant_join(worker->slot);
     vt_environment_enter();
+    /* A new thread has php.ini's settings and functions, and none of what php-fpm has changed since. */
+    vt_restrictions_impose_builtins(restrictions_of_application);
+    vt_restrictions_impose_settings(restrictions_of_application);
 
     /* Signal handlers and timers belong to the whole process, and a request would set both. */
 #ifdef ZEND_SIGNALS
@@ -82,13 +93,13 @@ static void *work(void *argument)
     PG(max_input_time) = -1;
     PG(expose_php) = false;
     if (php_request_startup() == SUCCESS) {
-        vt_worker_run(pool, worker);
+        vt_worker_run(queue, worker);
     }
     php_request_shutdown(NULL);
     vt_participant_leave();
     ts_free_thread();
     thread->ended = true;
-    vt_notify(pool->supervisor_slot);
+    vt_notify(queue->supervisor_slot);
     return NULL;
 }
 
@@ -96,7 +107,7 @@ static void *work(void *argument)
  * PHP knows a thread by the address of its stack, and after a fork still lists the parent's threads. The C library
  * would hand their stacks out again; ours stay taken.
  */
-bool vt_backend_start_worker(ZEND_ATTRIBUTE_UNUSED vt_task_queue *pool, uint32_t index)
+bool vt_backend_start_worker(ZEND_ATTRIBUTE_UNUSED vt_task_queue *queue, uint32_t index)
 {
     worker_thread *thread = &threads[index];
     int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK;

@@ -10,6 +10,7 @@
 #include "ext/offload/failure.h"
 #include "ext/offload/interrupt_thread.h"
 #include "ext/offload/promise.h"
+#include "ext/offload/standard_streams.h"
 #include "ext/offload/task.h"
 #include "ext/revolt/driver.h"
 #include "ext/revolt/scheduler.h"
@@ -318,6 +319,7 @@ static void pull(ZEND_ATTRIBUTE_UNUSED vt_job *job)
         self->will_pull = false;
         return;
     }
+    vt_standard_streams_follow(self->pool);
     vt_hold *hold = vt_hold_adopt(&task->object);
     run_task(task);
     if (hold) {

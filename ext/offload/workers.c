@@ -1,7 +1,12 @@
 #include "ext/offload/workers.h"
 
 #include "ext/engine/settings.h"
+#include "ext/ipc/notifier_watch.h"
+#include "ext/offload/configuration.h"
+#include "ext/offload/credentials.h"
 #include "ext/offload/exceptions.h"
+#include "ext/offload/restrictions.h"
+#include "ext/offload/standard_streams.h"
 #include "ext/offload/supervisor.h"
 #include "ext/offload/worker.h"
 #include "ext/offload/worker_backend.h"
@@ -32,6 +37,14 @@ static const vt_setting settings[SETTING_COUNT] = {
 static _Atomic uint32_t running_in;
 static pthread_mutex_t starting = PTHREAD_MUTEX_INITIALIZER;
 
+/* What the running workers were started for. A caller is compared with all of it once a request. */
+static struct {
+    zend_string *restrictions;
+    char *open_basedir;
+    uint32_t extension_count;
+} started_for;
+ZEND_TLS bool request_was_compared;
+
 static bool is_running(void)
 {
     return running_in == vt_arena.generation;
@@ -42,14 +55,41 @@ bool vt_under_web_server(void)
     return strcmp(sapi_module.name, "cli") != 0 && strcmp(sapi_module.name, "phpdbg") != 0;
 }
 
-void vt_workers_register_settings(int module_number)
+/* Then many sites use the same workers at once. They differ only in what each task brings along. */
+static bool under_threaded_server(void)
 {
+#ifdef ZTS
+    return vt_under_web_server() && !strstr(sapi_module.name, "cli") && !strstr(sapi_module.name, "cgi");
+#else
+    return false;
+#endif
+}
+
+static void on_notification(void)
+{
+    if (vt_in_worker()) {
+        vt_standard_streams_follow(vt_task_queue_get());
+    }
+}
+
+void vt_workers_startup(int module_number)
+{
+    vt_configuration_startup();
+    vt_credentials_startup();
+    vt_backend_startup();
+    vt_notifier_watch_listen(on_notification);
     for (size_t i = 0; i < SETTING_COUNT; i++) {
         vt_setting_register(&settings[i], module_number);
     }
     static const zend_ini_entry_def bootstrap[] = {
         PHP_INI_ENTRY("voltaic.worker_bootstrap", "", PHP_INI_SYSTEM, NULL){0}};
     zend_register_ini_entries(bootstrap, module_number);
+}
+
+void vt_workers_activate(void)
+{
+    request_was_compared = false;
+    vt_backend_activate();
 }
 
 bool vt_workers_limits(vt_pool_limits *limits)
@@ -89,24 +129,120 @@ void vt_workers_check(void)
     }
 }
 
+static const char *open_basedir(void)
+{
+    return PG(open_basedir) ? PG(open_basedir) : "";
+}
+
+static void forget_caller(void)
+{
+    if (started_for.restrictions) {
+        zend_string_release(started_for.restrictions);
+        pefree(started_for.open_basedir, true);
+    }
+    started_for.restrictions = NULL;
+}
+
+static void remember_caller(void)
+{
+    forget_caller();
+    started_for.restrictions = vt_restrictions_capture(under_threaded_server() ? NULL : open_basedir());
+    started_for.open_basedir = pestrdup(open_basedir(), true);
+    started_for.extension_count = zend_hash_num_elements(&module_registry);
+    vt_credentials_remember();
+    request_was_compared = true;
+}
+
 static void start(const vt_pool_limits *limits)
 {
-    vt_task_queue *pool = vt_task_queue_get();
-    if (!pool && !(pool = vt_task_queue_create(limits, vt_under_web_server()))) {
+    vt_task_queue *queue = vt_task_queue_get();
+    queue = queue ? queue : vt_task_queue_create(limits, vt_under_web_server());
+    if (queue && (queue->under_web_server || vt_standard_streams_open())) {
+        remember_caller();
+        queue->stopping = false;
+        running_in = vt_backend_start(queue, started_for.restrictions) ? vt_arena.generation : 0;
+    } else {
         zend_throw_exception_ex(vt_async_exception_ce, 0, "Cannot start the async pool: %s", strerror(errno));
-    } else if (vt_backend_start(pool)) {
-        running_in = vt_arena.generation;
+    }
+    if (!is_running()) {
+        vt_standard_streams_close();
     }
 }
 
-vt_task_queue *vt_workers_open(void)
+static bool stop(vt_task_queue *queue, bool is_final)
 {
-    vt_workers_check();
-    if (EXPECTED(is_running()) || vt_in_worker()) {
-        return vt_task_queue_get();
+    queue->stopping = true;
+    vt_notify(queue->supervisor_slot);
+    bool has_stopped = vt_backend_join(queue, is_final);
+    if (has_stopped || is_final) {
+        running_in = 0;
+    }
+    return has_stopped;
+}
+
+/* Cancelled tasks do not count: they have the time that any worker gets to stop. */
+static bool has_wanted_tasks(vt_task_queue *queue)
+{
+    uint64_t in_flight = vt_lock_peek(&queue->in_flight), cancelled = 0;
+    for (uint32_t i = 0; i < queue->places && in_flight > 0; i++) {
+        cancelled += vt_task_queue_count_cancelled(queue, &queue->workers[i]);
+    }
+    return MIN(in_flight, vt_lock_peek(&queue->in_flight)) > cancelled;
+}
+
+/* Names what the script has changed since the workers started, so that they must not run its tasks. NULL if nothing. */
+static const char *lost_privilege(void)
+{
+    if (vt_credentials_changed()) {
+        return "the user, a group or the root directory";
+    }
+    return strcmp(open_basedir(), started_for.open_basedir) == 0 ? NULL : "open_basedir";
+}
+
+static bool restrictions_differ(void)
+{
+    zend_string *restrictions = vt_restrictions_capture(open_basedir());
+    bool differ = !zend_string_equals(restrictions, started_for.restrictions);
+    zend_string_release(restrictions);
+    return differ;
+}
+
+/* Stops workers that were started for another caller. Throws if they must go and cannot. */
+static void stop_unless_suitable(vt_task_queue *queue)
+{
+    bool must_stop = queue->stopping;
+    if (!request_was_compared) {
+        must_stop |= vt_credentials_changed() || restrictions_differ();
+    } else if (!must_stop) {
+        const char *change = lost_privilege();
+        bool has_new_extension = zend_hash_num_elements(&module_registry) != started_for.extension_count;
+        must_stop = (change || has_new_extension) && !has_wanted_tasks(queue);
+        if (change && !must_stop) {
+            zend_throw_exception_ex(vt_async_exception_ce, 0,
+                                    "Cannot dispatch an async task: %s has changed, and earlier tasks are still "
+                                    "running. Await or cancel them first",
+                                    change);
+        }
+    }
+    request_was_compared = true;
+    if (must_stop && !stop(queue, false)) {
+        zend_throw_exception(vt_async_exception_ce,
+                             "Cannot dispatch an async task: the workers of another user or site have not ended", 0);
+    }
+}
+
+static void open_for_application(void)
+{
+    if (is_running() && !under_threaded_server()) {
+        stop_unless_suitable(vt_task_queue_get());
     }
     vt_pool_limits limits;
-    if (php_during_module_startup()) {
+    if (EXPECTED(is_running())) {
+        if (!EG(exception) && !vt_standard_streams_publish(vt_task_queue_get())) {
+            zend_throw_exception_ex(vt_async_exception_ce, 0, "Cannot give the workers the new standard streams: %s",
+                                    strerror(errno));
+        }
+    } else if (php_during_module_startup()) {
         zend_throw_exception(vt_async_exception_ce, "Cannot start the async pool while preloading", 0);
     } else if (vt_workers_limits(&limits)) {
         pthread_mutex_lock(&starting);
@@ -114,6 +250,18 @@ vt_task_queue *vt_workers_open(void)
             start(&limits);
         }
         pthread_mutex_unlock(&starting);
+    }
+}
+
+vt_task_queue *vt_workers_open(void)
+{
+    vt_workers_check();
+    if (!vt_in_worker()) {
+        open_for_application();
+    } else if (vt_credentials_changed()) {
+        zend_throw_exception(
+            vt_async_exception_ce,
+            "Cannot dispatch an async task: a task has changed its worker's user, group or root directory", 0);
     }
     return EG(exception) ? NULL : vt_task_queue_get();
 }
@@ -134,15 +282,13 @@ void vt_workers_drain(uint64_t request)
 
 void vt_workers_stop(void)
 {
-    vt_task_queue *pool = is_running() ? vt_task_queue_get() : NULL;
-    if (pool) {
-        running_in = 0;
-        pool->stopping = true;
-        vt_notify(pool->supervisor_slot);
-        vt_backend_join();
+    if (is_running()) {
+        stop(vt_task_queue_get(), true);
     }
     if (vt_backend_left_threads()) {
         (void)fflush(NULL);
         _exit(EG(exit_status));
     }
+    vt_standard_streams_close();
+    forget_caller();
 }

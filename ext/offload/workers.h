@@ -1,10 +1,11 @@
-/* The application's pool of workers: its settings, its lazy start and its end. */
+/* The application's pool of workers: its settings, its lazy start, its replacement for another caller, and its end. */
 #ifndef VOLTAIC_OFFLOAD_WORKERS_H
 #define VOLTAIC_OFFLOAD_WORKERS_H
 
 #include "ext/offload/task_queue.h"
 
-void vt_workers_register_settings(int module_number);
+void vt_workers_startup(int module_number);
+void vt_workers_activate(void);
 
 /* False with an AsyncException if a setting is bad. */
 bool vt_workers_limits(vt_pool_limits *limits);
@@ -12,7 +13,10 @@ bool vt_workers_limits(vt_pool_limits *limits);
 /* False with an AsyncException unless the settings allow workers. It starts nothing. */
 bool vt_workers_enabled(void);
 
-/* For a participant: the pool, started if need be. NULL with an AsyncException. */
+/*
+ * For a participant that is about to dispatch: the queue, whose workers can do no more than the caller. They are
+ * started or replaced if need be. NULL with an AsyncException.
+ */
 vt_task_queue *vt_workers_open(void);
 
 /* Fails every task if the supervisor has died. */

@@ -4,6 +4,7 @@
 #include "ext/amp/amp.h"
 #include "ext/engine/engine.h"
 #include "ext/engine/hooks.h"
+#include "ext/engine/loading.h"
 #include "ext/inspect/inspect.h"
 #include "ext/ipc/ipc.h"
 #include "ext/offload/offload.h"
@@ -31,6 +32,7 @@ static const vt_component *const components[] = {
     &vt_offload_component,
     &vt_shared_component,
     &vt_inspect_component,
+    &vt_loading_component,
     // clang-format on
 };
 

@@ -4,13 +4,11 @@ static void startup(ZEND_ATTRIBUTE_UNUSED int module_number)
 {
     vt_coroutines_startup();
     vt_forbid_startup();
-    vt_names_startup();
     vt_stream_events_startup();
 }
 
 static void after_request(void)
 {
-    vt_names_after_request();
     vt_objects_after_request();
     vt_coroutines_after_request();
     vt_stacks_after_request();
@@ -18,7 +16,5 @@ static void after_request(void)
 
 const vt_component vt_engine_component = {
     .startup = startup,
-    .activate = vt_names_activate,
     .after_request = after_request,
-    .shutdown = vt_names_shutdown,
 };

@@ -2,8 +2,8 @@
  *
  * Declarations of names that we have are dropped from each file's syntax tree. The exception is Amp 2's delay(), a
  * different function under the same name: ours steps aside for it until the request ends. */
-#include "ext/engine/engine.h"
 #include "ext/engine/hooks.h"
+#include "ext/engine/loading.h"
 
 #include <pthread.h>
 #include <zend_system_id.h>
@@ -163,7 +163,7 @@ static void review_file(zend_ast *root)
     }
 }
 
-void vt_names_startup(void)
+static void startup(ZEND_ATTRIBUTE_UNUSED int module_number)
 {
     ZEND_BEGIN_ARG_INFO_EX(no_arguments, 0, 0, 0)
     ZEND_END_ARG_INFO()
@@ -192,19 +192,19 @@ static void wrap_compilers(void)
     next_opcache_compile_file = vt_function_hook(CG(function_table), "opcache_compile_file", opcache_compile_file_hook);
 }
 
-void vt_names_activate(void)
+static void activate(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, wrap_compilers);
 }
 
-void vt_names_after_request(void)
+static void after_request(void)
 {
     delay_is_ceded = false;
     move_delay(hidden_delay_key, delay_key);
 }
 
-void vt_names_shutdown(void)
+static void stop(void)
 {
     zend_ast_process = next_ast_process;
     if (zend_compile_file == compile_file_hook) {
@@ -214,3 +214,10 @@ void vt_names_shutdown(void)
         zend_compile_string = next_compile_string;
     }
 }
+
+const vt_component vt_loading_component = {
+    .startup = startup,
+    .activate = activate,
+    .after_request = after_request,
+    .shutdown = stop,
+};

@@ -181,6 +181,11 @@ static bool start_watching(void)
     return state.referenced;
 }
 
+bool vt_notifier_watch_is_referenced(void)
+{
+    return state.referenced && state.generation == vt_arena.generation && vt_raw_watch_is_current(&state.readable);
+}
+
 bool vt_notifier_watch_unreferenced(void)
 {
     if (!start_watching()) {

@@ -19,6 +19,9 @@ void vt_notifier_watch_listen(void (*listener)(void));
 bool vt_notifier_watch_retain(void);
 void vt_notifier_watch_release(void);
 
+/* Whether it is among the things that keep the current driver running. */
+bool vt_notifier_watch_is_referenced(void);
+
 /* Has the loop answer notifications for as long as something else keeps it running. False with an exception. */
 bool vt_notifier_watch_unreferenced(void);
 

@@ -104,6 +104,10 @@ static zend_always_inline zend_object *vt_current_driver(void)
 /* DriverFactory::create(). Returns NULL after an exception. */
 zend_object *vt_factory_create(void);
 
+/* Set at startup, and asked before each sleep: whether DRIVER waits only for workers that will never wake it. The loop
+ * then ends, as it does when nothing keeps it alive. It runs no PHP code. */
+extern bool (*vt_driver_waits_in_vain)(vt_driver *driver);
+
 /* Activates new watchers, waits if there is nothing to do, and marks watchers due. May leave an exception. */
 void vt_tick(vt_driver *driver);
 

@@ -48,6 +48,7 @@ ZEND_METHOD(Voltaic_NativeDriver, queue)
     vt_driver *driver = target(INTERNAL_FUNCTION_PARAM_PASSTHRU);
     if (driver) {
         vt_arguments_pack(&packed, closure, arguments, count, named);
+        vt_job_register_callback(closure);
         vt_microtasks_add(&driver->microtasks, &vt_call_job, vt_retain(closure), &packed);
     }
 }

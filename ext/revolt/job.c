@@ -2,6 +2,8 @@
 
 #include "ext/engine/call.h"
 
+TSRM_TLS const vt_owner_hooks *vt_job_owners;
+
 static void call_closure(vt_job *job)
 {
     ZEND_ASSERT((Z_EXTRA(job->value) == VT_ARGUMENTS_INLINE || Z_TYPE(job->value) == IS_ARRAY) &&

@@ -24,6 +24,32 @@ struct vt_job {
 /* Calls the subject, a closure, with the value: arguments from vt_arguments_pack(). */
 extern const vt_job_type vt_call_job;
 
+/* How an async worker, which lies above this layer, follows which task the running code belongs to: its owner. */
+typedef struct vt_owner_hooks {
+    void (*register_callback)(zend_object *closure); /* The running code has given the loop a user's callback. */
+    void (*begin_job)(const vt_job *job);            /* JOB is NULL as the loop ticks. */
+    void (*job_threw)(void);                         /* It may clear the exception before that is reported. */
+    uint64_t (*current)(void);
+    void (*restore)(uint64_t owner); /* A fiber continues, for which current() gave OWNER when it parked. */
+} vt_owner_hooks;
+
+/* NULL except in a worker. None of the hooks suspends or throws. */
+extern TSRM_TLS const vt_owner_hooks *vt_job_owners;
+
+static zend_always_inline void vt_job_register_callback(zend_object *closure)
+{
+    if (UNEXPECTED(vt_job_owners)) {
+        vt_job_owners->register_callback(closure);
+    }
+}
+
+static zend_always_inline void vt_job_begin(const vt_job *job)
+{
+    if (UNEXPECTED(vt_job_owners)) {
+        vt_job_owners->begin_job(job);
+    }
+}
+
 static inline void vt_job_report(vt_job *job, zend_get_gc_buffer *buffer)
 {
     vt_report_object(buffer, job->subject);

@@ -49,6 +49,9 @@ static zend_always_inline void finish_job(vt_runner *runner)
 {
     vt_turn_end();
     if (UNEXPECTED(EG(exception))) {
+        if (vt_job_owners) {
+            vt_job_owners->job_threw();
+        }
         vt_report_exception(runner);
     }
     if (UNEXPECTED(!vt_list_empty(&runner->state.locals))) {
@@ -250,6 +253,7 @@ static __attribute__((hot)) void run_jobs(vt_coroutine *coroutine)
                 continue;
             }
             vt_job_move(&runner->job, vt_microtasks_take(&driver->microtasks));
+            vt_job_begin(&runner->job);
             reporting_level = vt_task_begin();
             if (runner->job.type == &vt_call_job) { /* The commonest kind is spared a call. */
                 vt_call_packed(runner->job.subject, &runner->job.value, NULL);

@@ -228,7 +228,11 @@ void vt_suspension_suspend(vt_suspension *suspension, zval *result)
     ZEND_ASSERT(!suspension->parked_fiber && "Only a pending suspension owns its fiber");
     suspension->pending = true;
     suspension->parked_fiber = vt_retain(&fiber->std);
+    uint64_t owner = UNEXPECTED(vt_job_owners) ? vt_job_owners->current() : 0;
     vt_park(fiber, result);
+    if (UNEXPECTED(vt_job_owners)) {
+        vt_job_owners->restore(owner);
+    }
     if (UNEXPECTED(suspension->parked_fiber)) {
         drop_fiber(suspension);
     }

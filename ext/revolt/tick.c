@@ -15,6 +15,8 @@
 /* Ticks that have only defers to run rarely read the clock. */
 #define TICKS_PER_READING 64
 
+bool (*vt_driver_waits_in_vain)(vt_driver *driver);
+
 static bool has_surplus(const vt_driver *driver)
 {
     return driver->idle_count > SPARE_COROUTINES || vt_stacks_warm() > SPARE_COROUTINES ||
@@ -87,6 +89,7 @@ static vt_io *sleep_until(vt_driver *driver, uint64_t deadline)
 
 void vt_tick(vt_driver *driver)
 {
+    vt_job_begin(NULL);
     if (UNEXPECTED(driver->trim_deadline && driver->trim_deadline <= vt_activity.busy_since)) {
         trim(driver);
         return;
@@ -109,6 +112,10 @@ void vt_tick(vt_driver *driver)
         }
     }
     uint64_t deadline = is_idle ? next_deadline(driver) : 0;
+    if (deadline > now && vt_driver_waits_in_vain && UNEXPECTED(vt_driver_waits_in_vain(driver))) {
+        driver->running = false;
+        deadline = 0;
+    }
     vt_streams_collect(driver,
                        deadline > now ? sleep_until(driver, deadline) : vt_reactor_poll(&driver->reactor, 0, false));
     collect_timers(driver, vt_activity.busy_since);

@@ -31,6 +31,9 @@ static zend_always_inline vt_watcher *add(vt_driver *driver, vt_watcher_kind kin
     watcher->active = watcher->scheduled = watcher->cancelled = false;
     watcher->times_due = 0;
     enable(driver, watcher);
+    if (!type) {
+        vt_job_register_callback(subject);
+    }
     return watcher;
 }
 
@@ -259,6 +262,7 @@ void vt_watcher_fire(vt_driver *driver, vt_watcher *watcher, vt_job *job)
         }
     }
 
+    vt_job_begin(job);
     if (type) {
         type->run(job);
     } else {

@@ -1,0 +1,1 @@
+#include "ext/offload/running_task.h"

@@ -1,0 +1,1 @@
+#include "ext/offload/task_cancellation.h"

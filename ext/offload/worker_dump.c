@@ -1,0 +1,1 @@
+#include "ext/offload/worker_dump.h"

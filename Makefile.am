@@ -1,13 +1,13 @@
 # ext/config.m4 has plain make read the sources and flags from here, so use no Automake conditionals.
 ACLOCAL_AMFLAGS = -I build-aux
 
-AM_CPPFLAGS = -D_GNU_SOURCE -DZEND_ENABLE_STATIC_TSRMLS_CACHE=1 -I$(srcdir) $(PHP_INCLUDES) $(LIBEVENT_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -DZEND_ENABLE_STATIC_TSRMLS_CACHE=1 -I$(srcdir) $(PHP_INCLUDES) $(LIBEVENT_CFLAGS) $(LLHTTP_CFLAGS)
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -pthread -fvisibility=hidden -fno-plt $(CHECK_CFLAGS)
 AM_LIBTOOLFLAGS = --silent
 
 extension_LTLIBRARIES = voltaic.la
 voltaic_la_LDFLAGS = -module -avoid-version -shared
-voltaic_la_LIBADD = $(LIBEVENT_LIBS) -ldl -lm
+voltaic_la_LIBADD = $(LIBEVENT_LIBS) $(LLHTTP_LIBS) -ldl -lm
 voltaic_la_SOURCES = ext/voltaic.c ext/version.h ext/compat.h
 
 check_PROGRAMS =
@@ -24,6 +24,7 @@ include ext/wait/sources.am
 include ext/amp/sources.am
 include ext/yield/sources.am
 include ext/pool/sources.am
+include ext/http/sources.am
 include ext/ipc/sources.am
 include ext/transfer/sources.am
 include ext/offload/sources.am

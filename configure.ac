@@ -8,6 +8,7 @@ AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
 m4_include([ext/checks.m4])
+m4_include([ext/http/llhttp.m4])
 m4_include([ext/switch.m4])
 : ${CFLAGS="VOLTAIC_DEFAULT_CFLAGS"}
 AC_PROG_CC

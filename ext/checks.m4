@@ -20,4 +20,5 @@ PKG_PROG_PKG_CONFIG
 AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config is missing: install the package pkg-config])])
 PKG_CHECK_MODULES([LIBEVENT], [libevent_core >= 2.1], [],
   [AC_MSG_ERROR([libevent 2.1 or later is missing: install the package libevent-dev])])
+VOLTAIC_CHECK_LLHTTP
 ])

@@ -3,6 +3,7 @@ PHP_ARG_ENABLE([voltaic], [whether to enable Voltaic], [AS_HELP_STRING([--enable
 
 m4_pattern_allow([^AM_C(PP)?FLAGS$])
 m4_include([checks.m4])
+m4_include([http/llhttp.m4])
 m4_include([switch.m4])
 VOLTAIC_CHECK_DEPENDENCIES
 VOLTAIC_CHECK_SWITCH

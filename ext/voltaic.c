@@ -28,6 +28,7 @@ static const vt_component *const components[] = {
     &vt_amp_component,
     &vt_yield_component,
     &vt_pool_component,
+    &vt_http_component,
     &vt_ipc_component,
     &vt_offload_component,
     &vt_shared_component,

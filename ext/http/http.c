@@ -1,0 +1,18 @@
+#include "ext/http/http.h"
+
+#include <ext/standard/info.h>
+
+#ifdef VOLTAIC_HAVE_LLHTTP
+#include <llhttp.h>
+
+#define PARSER "llhttp " ZEND_TOSTR(LLHTTP_VERSION_MAJOR) "." ZEND_TOSTR(LLHTTP_VERSION_MINOR)
+#else
+#define PARSER "none: built without llhttp"
+#endif
+
+static void describe(void)
+{
+    php_info_print_table_row(2, "HTTP parser", PARSER);
+}
+
+const vt_component vt_http_component = {.describe = describe};

@@ -27,6 +27,7 @@ include ext/pool/sources.am
 include ext/http/sources.am
 include ext/ipc/sources.am
 include ext/transfer/sources.am
+include ext/context/sources.am
 include ext/offload/sources.am
 include ext/shared/sources.am
 include ext/inspect/sources.am

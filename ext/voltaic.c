@@ -2,6 +2,7 @@
 #include "ext/engine/component.h"
 
 #include "ext/amp/amp.h"
+#include "ext/context/context.h"
 #include "ext/engine/engine.h"
 #include "ext/engine/hooks.h"
 #include "ext/engine/loading.h"
@@ -11,6 +12,7 @@
 #include "ext/pool/pool.h"
 #include "ext/revolt/revolt.h"
 #include "ext/shared/shared.h"
+#include "ext/transfer/transfer.h"
 #include "ext/wait/component.h"
 #include "ext/yield/yield.h"
 
@@ -30,6 +32,8 @@ static const vt_component *const components[] = {
     &vt_pool_component,
     &vt_http_component,
     &vt_ipc_component,
+    &vt_transfer_component,
+    &vt_context_component,
     &vt_offload_component,
     &vt_shared_component,
     &vt_inspect_component,

@@ -7,7 +7,6 @@
 #include "ext/offload/worker.h"
 #include "ext/offload/worker_backend.h"
 #include "ext/offload/workers.h"
-#include "ext/transfer/code.h"
 
 #include <ext/standard/info.h>
 
@@ -50,8 +49,6 @@ static void startup(int module_number)
 static void activate(void)
 {
     vt_promises_activate();
-    vt_code_activate();
-    vt_linker_activate();
     vt_workers_activate();
 }
 
@@ -60,8 +57,6 @@ static void deactivate(void)
     was_worker = vt_in_worker();
     vt_promises_deactivate();
     vt_worker_deactivate();
-    vt_code_deactivate();
-    vt_linker_deactivate();
 }
 
 /* A script's threads must be gone before any extension shuts down. A server gives no such warning. */

@@ -11,7 +11,8 @@ VOLTAIC_CHECK_SWITCH
 voltaic_root=`cd "$abs_srcdir/.." && pwd`
 voltaic_expand() {
   echo "expand: ; @echo $[]1" | MAKEFLAGS= ${MAKE-make} -s -C "$voltaic_root" -f Makefile.am -f - expand \
-    srcdir="$voltaic_root" PHP_INCLUDES="$PHP_INCLUDES" LIBEVENT_CFLAGS="$LIBEVENT_CFLAGS" LIBEVENT_LIBS="$LIBEVENT_LIBS"
+    srcdir="$voltaic_root" PHP_INCLUDES="$PHP_INCLUDES" LIBEVENT_CFLAGS="$LIBEVENT_CFLAGS" LIBEVENT_LIBS="$LIBEVENT_LIBS" \
+    LLHTTP_CFLAGS="$LLHTTP_CFLAGS" LLHTTP_LIBS="$LLHTTP_LIBS"
 }
 voltaic_sources=`voltaic_expand '$(filter %.c,$(voltaic_la_SOURCES))'`
 AS_IF([test -z "$voltaic_sources"], [AC_MSG_ERROR([cannot read ../Makefile.am: GNU make and the whole source tree are needed])])

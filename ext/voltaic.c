@@ -6,6 +6,7 @@
 #include "ext/engine/engine.h"
 #include "ext/engine/hooks.h"
 #include "ext/engine/loading.h"
+#include "ext/http/http.h"
 #include "ext/inspect/inspect.h"
 #include "ext/ipc/ipc.h"
 #include "ext/offload/offload.h"

@@ -16,6 +16,8 @@ voltaic_expand() {
 }
 voltaic_sources=`voltaic_expand '$(filter %.c,$(voltaic_la_SOURCES))'`
 AS_IF([test -z "$voltaic_sources"], [AC_MSG_ERROR([cannot read ../Makefile.am: GNU make and the whole source tree are needed])])
+dnl The last -O counts. The user's CFLAGS follow our defaults, but those that Autoconf made up, -g -O2, must not.
+AS_IF([test -z "$ac_cv_env_CFLAGS_value"], [CFLAGS=`echo "$CFLAGS" | sed 's/-O2//'`])
 CFLAGS="VOLTAIC_DEFAULT_CFLAGS `voltaic_expand '$(AM_CPPFLAGS) $(AM_CFLAGS)'` $CFLAGS"
 VOLTAIC_SHARED_LIBADD=`voltaic_expand '$(voltaic_la_LIBADD)'`
 PHP_SUBST([VOLTAIC_SHARED_LIBADD])

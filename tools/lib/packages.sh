@@ -2,13 +2,20 @@
 # The Debian packages that each job needs, and how they get installed.
 # shellcheck disable=SC2034 # The lists are read by the scripts that source this file.
 
-build_packages=(autoconf automake gcc libc6-dev libevent-dev libtool make php-cli php-dev pkg-config)
+build_packages=(autoconf automake gcc libc6-dev libevent-dev libtool make node-llhttp php-cli php-dev pkg-config)
 composer_packages=(composer php-curl php-intl php-mbstring php-xml unzip)
 test_packages=(
-    libcmocka-dev libfcgi-bin php-amphp-amp php-fpm php-sqlite3 php-xdebug procps prometheus redis-server valgrind wrk
+    curl libcmocka-dev libfcgi-bin php-amphp-amp php-fpm php-sqlite3 php-xdebug procps prometheus redis-server valgrind
+    wrk
 )
+server_packages=(mariadb-server memcached php-memcached php-mysql php-pgsql php-redis postgresql redis-server)
 lint_packages=(clang-format clang-tidy git libcmocka-dev php-parser shellcheck)
-zts_packages=(debian-archive-keyring libsqlite3-dev libssl-dev libxml2-dev xz-utils zlib1g-dev)
+zts_packages=(
+    debian-archive-keyring libcurl4-openssl-dev libpq-dev libsqlite3-dev libssl-dev libxml2-dev xz-utils zlib1g-dev
+)
+musl_packages=(musl-tools)
+old_glibc_packages=(patchelf)
+arm64_packages=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
@@ -18,11 +25,16 @@ apt_get() {
     as_root env DEBIAN_FRONTEND=noninteractive apt-get -q -y -o DPkg::Lock::Timeout=600 "$@"
 }
 
+stop_service() {
+    [[ ! -d /run/systemd/system ]] || as_root systemctl disable --now "$1"
+}
+
 # The tests start their own servers and load Xdebug themselves, so undo what Debian switches on at installation.
 switch_off() {
     case $1 in
     php-xdebug) as_root phpdismod xdebug ;;
-    prometheus | redis-server) [[ ! -d /run/systemd/system ]] || as_root systemctl disable --now "$1" ;;
+    mariadb-server) stop_service mariadb ;;
+    memcached | postgresql | prometheus | redis-server) stop_service "$1" ;;
     esac
 }
 

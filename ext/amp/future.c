@@ -15,7 +15,6 @@
 zend_class_entry *vt_future_class;
 TSRM_TLS const vt_task_hooks *vt_future_task_hooks;
 TSRM_TLS void (*vt_future_on_callback)(vt_future *future);
-TSRM_TLS void (*vt_future_on_callback)(vt_future *future);
 static zend_object_handlers handlers;
 
 static zend_never_inline zend_string *debug_trace(void)
@@ -55,9 +54,6 @@ static zend_always_inline vt_future *new_with_callback(zend_object *callback)
     future->callback = vt_retain(callback);
     if (UNEXPECTED(vt_future_task_hooks)) {
         future->owner = vt_future_task_hooks->current_owner();
-    }
-    if (UNEXPECTED(vt_future_on_callback)) {
-        vt_future_on_callback(future);
     }
     if (UNEXPECTED(vt_future_on_callback)) {
         vt_future_on_callback(future);

@@ -33,9 +33,6 @@ extern TSRM_TLS const vt_task_hooks *vt_future_task_hooks;
 /* While it is set, it is told of each new future that a callback will settle. */
 extern TSRM_TLS void (*vt_future_on_callback)(vt_future *future);
 
-/* While this is set, it is told of each new future that a callback will settle. */
-extern TSRM_TLS void (*vt_future_on_callback)(vt_future *future);
-
 extern zend_class_entry *vt_future_class;
 
 /* A pending future, owned by the caller. */

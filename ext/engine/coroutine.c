@@ -3,7 +3,7 @@
 #include "ext/engine/collector.h"
 #include "ext/engine/engine.h"
 #include "ext/engine/exception.h"
-#include "ext/engine/stacks.h"
+#include "ext/engine/stack_guards.h"
 #include "ext/engine/xdebug.h"
 
 /* A call that crosses the end of a VM stack page allocates the next one. The first few coroutines get the engine's
@@ -110,7 +110,7 @@ static void destroy_context(zend_fiber_context *context)
     }
     zend_observer_fiber_destroy_notify(context);
     clean_up(context);
-    vt_stack_release((vt_stack *)context->stack);
+    vt_stack_release(vt_stack_of(context));
 }
 
 /* A coroutine's whole life. Leaves in ANSWER the message for its last switch, and where that goes. */
@@ -238,6 +238,7 @@ void vt_coroutines_startup(void)
     vt_fiber_error_class = zend_hash_str_find_ptr(CG(class_table), ZEND_STRL("fibererror"));
     callable_name = zend_string_init_interned(ZEND_STRL("Revolt\\EventLoop::run"), true);
     vt_switch_startup();
+    vt_guards_startup();
     vt_collector_startup();
     vt_xdebug_startup();
 }

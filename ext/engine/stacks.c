@@ -1,26 +1,20 @@
 #include "ext/engine/stacks.h"
 
 #include "ext/engine/engine.h"
+#include "ext/engine/stack_guards.h"
 
-#include <stdatomic.h>
 #include <sys/mman.h>
-
-#ifndef MADV_GUARD_INSTALL
-#define MADV_GUARD_INSTALL 102 /* Linux 6.13: a guard page that is not a mapping of its own. */
-#endif
 
 #define SLAB_BYTES ((size_t)128 << 20)
 #define MAX_SLAB_STACKS 32
 #define MAX_WARM 1024
 #define TRIM_BATCH 256
-#define SPARE_MAPPINGS 2048 /* Left to the rest of the process when guard pages are mappings. */
 
 typedef struct vt_slab {
     vt_list node;
     char *base;
     size_t bytes;
     uint32_t count, cold_count;
-    uint32_t split_guards;
     vt_stack stacks[];
 } vt_slab;
 
@@ -30,43 +24,11 @@ ZEND_TLS size_t warm_count;
 ZEND_TLS size_t stale_count; /* The oldest warm ones, which nobody has needed since the last review. */
 ZEND_TLS bool is_reviewed;
 
-static atomic_size_t split_guards;
-
-static size_t max_split_guards(void)
-{
-    ZEND_TLS size_t maximum;
-    if (!maximum) {
-        char text[32] = "65530";
-        FILE *setting = fopen("/proc/sys/vm/max_map_count", "re");
-        if (setting) {
-            (void)!fgets(text, sizeof(text), setting);
-            (void)fclose(setting);
-        }
-        size_t mappings = strtoul(text, NULL, 10);
-        maximum = (mappings - MIN(SPARE_MAPPINGS, mappings / 2)) / 2;
-    }
-    return maximum;
-}
-
 static void throw_exhausted(void)
 {
     zend_throw_exception_ex(NULL, 0,
-                            "Fiber stack allocate failed: the process is out of address space or of memory mappings; "
-                            "raise vm.max_map_count, or use Linux 6.13 or later, to have more coroutines waiting");
-}
-
-static bool guard(vt_stack *stack)
-{
-    size_t page = zend_get_page_size();
-    if (madvise(stack->bottom - page, page, MADV_GUARD_INSTALL) != 0) {
-        if (split_guards >= max_split_guards() || mprotect(stack->bottom - page, page, PROT_NONE) != 0) {
-            return false;
-        }
-        split_guards++;
-        stack->slab->split_guards++;
-    }
-    stack->guarded = true;
-    return true;
+                            "Fiber stack allocate failed: the process is out of address space (see ulimit -v and "
+                            "vm.overcommit_memory) or of memory mappings (see vm.max_map_count)");
 }
 
 static bool add_slab(size_t requested_size)
@@ -103,8 +65,10 @@ static bool add_slab(size_t requested_size)
                                      .asan_size = size,
                                      .requested_size = requested_size,
                                      .slab = slab};
+        vt_list_init(&slab->stacks[i].guard_node);
         vt_list_append(&cold, &slab->stacks[i].node);
     }
+    vt_guards_add_slab(&slab->stacks[count - 1]);
     return true;
 }
 
@@ -114,8 +78,8 @@ static void free_slab(vt_slab *slab)
         vt_list_remove(&slab->stacks[i].node);
     }
     vt_list_remove(&slab->node);
+    vt_guards_remove_slab(slab->stacks, slab->count);
     munmap(slab->base, slab->bytes);
-    split_guards -= slab->split_guards;
     pefree(slab, true);
 }
 
@@ -137,7 +101,7 @@ static zend_never_inline vt_stack *acquire_cold(void)
         return NULL;
     }
     vt_stack *stack = last_that_fits(&cold);
-    if (!stack->guarded && !guard(stack)) {
+    if (stack->guard == VT_UNGUARDED && !vt_guard(stack)) {
         throw_exhausted();
         return NULL;
     }

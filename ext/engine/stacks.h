@@ -18,8 +18,23 @@ typedef struct vt_stack {
     size_t requested_size; /* The fiber.stack_size that it was made for. */
     vt_list node;          /* While it is free. */
     struct vt_slab *slab;
-    bool guarded;
+
+    /* stack_guards.c */
+    enum {
+        VT_UNGUARDED,
+        VT_GUARD_REGION,
+        VT_GUARD_MAPPING,
+    } guard;
+    unsigned guard_fork_count;
+    vt_list guard_node;
 } vt_stack;
+
+/* The one that CONTEXT runs on, or NULL for {main} and for a stack that the engine made. The engine starts each of its
+ * contexts from a function, which ours lack. */
+static inline vt_stack *vt_stack_of(const zend_fiber_context *context)
+{
+    return context->kind == zend_ce_fiber && !context->function ? (vt_stack *)context->stack : NULL;
+}
 
 /* A stack of fiber.stack_size, or NULL after an exception. */
 vt_stack *vt_stack_acquire(void);

@@ -1,6 +1,10 @@
 #include "ext/revolt/revolt.h"
 
+#include "ext/engine/switch.h"
+
 #include "ext/revolt/interfaces_arginfo.h"
+
+#include <ext/standard/info.h>
 
 zend_class_entry *vt_driver_interface, *vt_suspension_interface, *vt_callback_type_enum;
 
@@ -33,9 +37,15 @@ static void deactivate(void)
     vt_event_loop_deactivate();
 }
 
+static void describe(void)
+{
+    php_info_print_table_row(2, "Coroutine switch", VT_SWITCHES_DIRECTLY ? "direct" : "through PHP's API");
+}
+
 const vt_component vt_revolt_component = {
     .startup = startup,
     .activate = activate,
     .deactivate = deactivate,
     .after_request = vt_fiber_states_after_request,
+    .describe = describe,
 };

@@ -68,31 +68,33 @@ final class ResourceUseTest extends TestCase
             echo Amp\async(recurse(...), 10_000)->await();')->ini(['fiber.stack_size' => '256K'])->output());
     }
 
-    public function testRunningOutOfMappingsFailsOnlyTheCoroutinesThatDoNotFit(): void
+    public function testOnAnOldKernelEveryCoroutineIsGuardedBeforeItRuns(): void
     {
-        $mappings = (int) file_get_contents('/proc/sys/vm/max_map_count');
-        if (Environment::isInstrumented() || $mappings > 100_000) {
-            self::markTestSkipped('Using up the mappings would take too long');
-        }
-        $directory = new TemporaryDirectory();
-        $shim = "$directory->path/old_kernel.so";
-        (new Process(['cc', '-shared', '-fPIC', '-o', $shim, __DIR__ . '/scripts/old_kernel.c']))->wait();
-        self::assertSame('nearly all waited, the rest were told why, and it recovered', Php::code('
-            gc_disable();
+        self::assertGuardedOnAnOldKernel(33_000);
+    }
+
+    /** @group slow */
+    public function testAnOldKernelHoldsVeryManyCoroutines(): void
+    {
+        self::assertGuardedOnAnOldKernel(200_000);
+    }
+
+    public function testRunningOutOfAddressSpaceFailsOnlyTheCoroutinesThatDoNotFit(): void
+    {
+        self::assertSame('some waited, the rest were told why, and it recovered', Php::code('
+            Amp\delay(0);
+            preg_match("/VmSize:\s+(\d+)/", file_get_contents("/proc/self/status"), $size);
+            posix_setrlimit(POSIX_RLIMIT_AS, $limit = ($size[1] << 10) + (1100 << 20), $limit);
             $gate = new Amp\DeferredFuture();
             $wait = fn () => $gate->getFuture()->await();
-            $tasks = array_map(fn () => Amp\async($wait), range(1, (int) $argv[1]));
+            $tasks = array_map(fn () => Amp\async($wait), range(1, 600));
             Amp\delay(0);
             $gate->complete();
             [$errors, $values] = Amp\Future\awaitAll($tasks);
-            $explained = array_filter($errors, fn ($e) => str_contains($e->getMessage(), "vm.max_map_count"));
-            echo count($values) > 0.9 * count($tasks) ? "nearly all waited" : count($values);
+            $explained = array_filter($errors, fn ($e) => str_contains($e->getMessage(), "stack allocate failed"));
+            echo count($values) > 400 ? "some waited" : count($values);
             echo $errors && $explained === $errors ? ", the rest were told why" : count($errors);
-            echo Amp\async(fn () => Amp\delay(0) ?? ", and it recovered")->await();')
-            ->arguments((string) intdiv($mappings, 2))
-            ->env(['LD_PRELOAD' => $shim])
-            ->ini(['memory_limit' => -1])
-            ->output());
+            echo Amp\async(fn () => Amp\delay(0) ?? ", and it recovered")->await();')->output());
     }
 
     public function testForkAndProcOpenWithManyParked(): void
@@ -172,5 +174,31 @@ final class ResourceUseTest extends TestCase
         self::assertLessThan(0.03, $cpu('ru_utime') + $cpu('ru_stime'));
         self::assertLessThan(10, $spent('ru_nvcsw'), 'It polls');
         $this->assertNoted();
+    }
+
+    private static function assertGuardedOnAnOldKernel(int $count): void
+    {
+        Environment::canParkMany() || self::markTestSkipped('Coroutines have the engine\'s own stacks');
+        if ((int) file_get_contents('/proc/sys/vm/max_map_count') > 65_530) {
+            self::markTestSkipped('vm.max_map_count is above the kernel\'s default, so no guard would be taken away');
+        }
+        $directory = new TemporaryDirectory();
+        $shim = "$directory->path/old_kernel.so";
+        (new Process(['cc', '-shared', '-fPIC', '-o', $shim, __DIR__ . '/scripts/old_kernel.c']))->wait();
+        $expected = <<<TEXT
+            0 of the oldest are guarded while parked
+            in a forked child, resumed by the loop: guarded
+            resumed by the loop: guarded
+            resumed by Fiber::resume(): guarded
+            resumed by the collector: guarded
+            $count finished
+            resumed by shutdown: guarded
+
+            TEXT;
+        self::assertSame($expected, Php::file(__DIR__ . '/scripts/check-guards.php', (string) $count)
+            ->env(['LD_PRELOAD' => $shim])
+            ->ini(['memory_limit' => -1, 'fiber.stack_size' => 256 << 10])
+            ->timeout(60)
+            ->output());
     }
 }

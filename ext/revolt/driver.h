@@ -27,15 +27,11 @@ typedef struct vt_driver {
     vt_list idle_runners;        /* Owned. */
     uint32_t idle_count;
     vt_held_values held;
-    union {
-        vt_wakeup_kind main_wakeup, interrupt;
-    };
+    vt_wakeup_kind main_wakeup;
     zval wakeup_value;
     vt_job wakeup_cause; /* For an uncaught exception: that exception, and what the job that threw it held. */
-    union {
-        bool in_run, hosted;
-    };            /* {main} is inside vt_driver_run(). */
-    bool running; /* isRunning(): stays true while {main} runs between two of its waits. */
+    bool in_run;         /* {main} is inside vt_driver_run(). */
+    bool running;        /* isRunning(): stays true while {main} runs between two of its waits. */
     bool stopped;
     zend_object *error_handler;
 

@@ -1,0 +1,52 @@
+#include "ext/engine/originals.h"
+
+#include "ext/engine/libraries.h"
+
+bool vt_has_original_loop(void)
+{
+    if (EXPECTED(!vt_library_is_foreign(VT_REVOLT))) {
+        return false;
+    }
+    zend_string *name = zend_string_init(ZEND_STRL("Revolt\\EventLoop"), false);
+    bool exists = zend_lookup_class(name) != NULL;
+    zend_string_release(name);
+    return exists || EG(exception);
+}
+
+zend_object *vt_original_driver(const zend_class_entry *driver_interface)
+{
+    zval callable, driver;
+    ZVAL_STRING(&callable, "Revolt\\EventLoop::getDriver");
+    ZVAL_UNDEF(&driver);
+    call_user_function(NULL, NULL, &callable, &driver, 0, NULL);
+    zval_ptr_dtor(&callable);
+    if (Z_TYPE(driver) == IS_OBJECT && instanceof_function(Z_OBJCE(driver), driver_interface) &&
+        Z_REFCOUNT(driver) > 1) {
+        Z_DELREF(driver); /* EventLoop keeps it. */
+        return Z_OBJ(driver);
+    }
+    zval_ptr_dtor(&driver);
+    if (!EG(exception)) {
+        vt_library_throw(VT_REVOLT, "Cannot wait on the program's event loop");
+    }
+    return NULL;
+}
+
+/* Amp\async([$future, 'await'](...)) */
+void vt_future_for_program(zval *future)
+{
+    if (!vt_library_is_foreign(VT_AMP) || Z_TYPE_P(future) != IS_OBJECT) {
+        return;
+    }
+    zend_function *async = zend_hash_str_find_ptr(EG(function_table), ZEND_STRL("amp\\async"));
+    if (async) {
+        zend_class_entry *class = Z_OBJCE_P(future);
+        zval await;
+        zend_create_fake_closure(&await, zend_hash_str_find_ptr(&class->function_table, ZEND_STRL("await")), class,
+                                 class, future);
+        zval_ptr_dtor(future);
+        ZVAL_NULL(future);
+        zend_call_known_function(async, NULL, NULL, future, 1, &await, NULL);
+        zval_ptr_dtor(&await);
+    }
+}

@@ -14,7 +14,8 @@ declare(strict_types=1);
         ),
         $loaded !== $wanted => "version $loaded is loaded. Install version $wanted and restart PHP, "
             . "or run `composer require voltaic/voltaic:$loaded`",
-        !class_exists(Voltaic\NativeDriver::class, false) => 'it is disabled. Set voltaic.enabled=1',
+        !class_exists(Voltaic\NativeDriver::class, false) => 'it is disabled. Set voltaic.enabled=1, '
+            . 'and load it in php.ini rather than in one php-fpm pool',
         default => null,
     };
     if ($problem !== null) {

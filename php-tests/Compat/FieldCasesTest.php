@@ -25,7 +25,7 @@ final class FieldCasesTest extends TestCase
             self::markTestSkipped('The originals fail this case');
         }
         if ($name === 'many-waiting-tasks' && !Environment::canParkMany()) {
-            self::markTestSkipped('Needs Linux 6.13 and no memory checker');
+            self::markTestSkipped('Needs the direct coroutine switch and no memory checker');
         }
         if ($name === 'huge-timers-sleep' && Environment::isInstrumented()) {
             self::markTestSkipped('It measures CPU time, which a memory checker distorts');

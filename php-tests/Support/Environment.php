@@ -35,10 +35,15 @@ final class Environment
         return self::wrapper() !== [] || preg_match('/asan|valgrind/', (string) getenv('LD_PRELOAD')) === 1;
     }
 
-    /** Whether more coroutines can wait than vm.max_map_count allows for separately mapped guard pages. */
+    /** Whether more coroutines can wait than vm.max_map_count allows for the engine's own stacks. */
     public static function canParkMany(): bool
     {
-        return version_compare(php_uname('r'), '6.13', '>=') && !self::isInstrumented();
+        if (!self::isNative() || self::isInstrumented()) {
+            return false;
+        }
+        ob_start();
+        (new \ReflectionExtension('voltaic'))->info();
+        return str_contains(ob_get_clean(), 'Coroutine switch => direct');
     }
 
     public static function hasSharedExtension(string $name): bool

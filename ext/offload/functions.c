@@ -1,6 +1,7 @@
 /* The PHP functions: they check their arguments and delegate. */
 #include "ext/offload/functions.h"
 
+#include "ext/engine/originals.h"
 #include "ext/offload/await.h"
 #include "ext/offload/exceptions.h"
 #include "ext/offload/future_adapter.h"
@@ -148,6 +149,7 @@ ZEND_FUNCTION(Voltaic_offload)
     ZEND_PARSE_PARAMETERS_END();
     if (vt_workers_enabled()) {
         vt_future_adapter_dispatch(closure, cancellation, return_value);
+        vt_future_for_program(return_value);
     }
 }
 

@@ -2,9 +2,12 @@
 #include "ext/engine/call.h"
 #include "ext/engine/exception.h"
 #include "ext/engine/hooks.h"
+#include "ext/engine/libraries.h"
+#include "ext/engine/originals.h"
 #include "ext/engine/parameters.h"
 #include "ext/revolt/driver.h"
 #include "ext/revolt/revolt.h"
+#include "ext/revolt/scheduler.h"
 
 #include "ext/revolt/event_loop_arginfo.h"
 
@@ -52,6 +55,11 @@ zend_object *vt_find_driver(void)
     }
     if (Z_ISUNDEF_P(driver_slot())) {
         vt_stash stash = vt_exception_stash();
+        if (vt_has_original_loop()) {
+            zend_object *original = EG(exception) ? NULL : vt_original_driver(vt_driver_interface);
+            vt_exception_restore(stash);
+            return original;
+        }
         zend_object *driver = vt_factory_create();
         if (driver) {
             install(driver);
@@ -134,8 +142,22 @@ static ZEND_NAMED_FUNCTION(bind_to_hook)
     }
 }
 
+static zif_handler next_get_current;
+
+/* A worker's tasks run in our fibers even if the program has a Revolt of its own. That would suspend them for good, as
+ * nothing runs its loop. When it takes them for {main}, it runs its loop until their wait is over. */
+static ZEND_NAMED_FUNCTION(get_current_hook)
+{
+    if (UNEXPECTED(vt_library_is_foreign(VT_REVOLT)) && EG(active_fiber) && vt_as_runner(EG(active_fiber))) {
+        VT_NO_PARAMETERS();
+        RETURN_NULL();
+    }
+    next_get_current(execute_data, return_value);
+}
+
 void vt_event_loop_startup(void)
 {
+    next_get_current = vt_function_hook(&zend_ce_fiber->function_table, "getcurrent", get_current_hook);
     vt_event_loop_class = register_class_Revolt_EventLoop();
     next_bind = vt_function_hook(&zend_ce_closure->function_table, "bind", bind_hook);
     next_bind_to = vt_function_hook(&zend_ce_closure->function_table, "bindto", bind_to_hook);

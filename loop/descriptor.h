@@ -2,7 +2,11 @@
 #define VOLTAIC_LOOP_DESCRIPTOR_H
 
 #include <fcntl.h>
+#include <stdbool.h>
 #include <unistd.h>
+
+/* Whether that many more could be opened now. False with errno. */
+bool vt_has_spare_descriptors(size_t count);
 
 /*
  * In a daemon that has closed its standard streams, a new descriptor may be 1, to which `echo` writes. Takes over

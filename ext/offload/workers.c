@@ -11,12 +11,14 @@
 #include "ext/offload/worker.h"
 #include "ext/offload/worker_backend.h"
 #include "loop/clock.h"
+#include "loop/descriptor.h"
 
 #include <SAPI.h>
 #include <php_main.h>
 
 #define DRAIN_TIME (5 * VT_SECOND)
 #define QUEUE_PER_WORKER 64
+#define DESCRIPTORS_PER_THREAD 8 /* An event loop's, and a worker's standard streams. */
 
 enum {
     WORKERS,
@@ -153,11 +155,23 @@ static void remember_caller(void)
     request_was_compared = true;
 }
 
+/* Workers that start at the descriptor limit would leave the caller's loop, and their own, unable to wait. */
+static bool has_room_for(const vt_task_queue *queue)
+{
+#ifdef ZTS
+    size_t threads = 1 + queue->limits.workers;
+#else
+    size_t threads = 1;
+    (void)queue;
+#endif
+    return vt_has_spare_descriptors(threads * DESCRIPTORS_PER_THREAD);
+}
+
 static void start(const vt_pool_limits *limits)
 {
     vt_task_queue *queue = vt_task_queue_get();
     queue = queue ? queue : vt_task_queue_create(limits, vt_under_web_server());
-    if (queue && (queue->under_web_server || vt_standard_streams_open())) {
+    if (queue && (queue->under_web_server || vt_standard_streams_open()) && has_room_for(queue)) {
         remember_caller();
         queue->stopping = false;
         running_in = vt_backend_start(queue, started_for.restrictions) ? vt_arena.generation : 0;

@@ -6,6 +6,7 @@ namespace Voltaic\Tests\Offload;
 
 use Voltaic\Tests\Support\Environment;
 use Voltaic\Tests\Support\Fpm;
+use Voltaic\Tests\Support\Process;
 
 final class WorkersTest extends OffloadTestCase
 {
@@ -124,6 +125,92 @@ final class WorkersTest extends OffloadTestCase
             -1
             destructed once
             TEXT, $php);
+    }
+
+    public function testWorkersHaveTheApplicationsConfiguration(): void
+    {
+        $file = $this->directory->write('ini/app.ini', <<<'INI'
+            app.name = "it's \${odd}"
+            app.hosts[] = one
+            app.hosts["it's"] = two
+            app.hosts[7] = three
+            [PATH=/srv/(odd)]
+            precision = 3
+            INI);
+        $php = $this->script(<<<'PHP'
+            $read = fn () => [get_cfg_var('app.name'), get_cfg_var('app.hosts'), ini_get('html_errors'), getenv('FLAGS')];
+            show(fn () => array_slice(run($read), 0, 3));
+            show(fn () => run($read) === $read());
+            PHP)->ini(['html_errors' => '1']);
+        $php->env(['PHP_INI_SCAN_DIR' => getenv('PHP_INI_SCAN_DIR') . ':' . dirname($file)]);
+
+        self::assertPrints('["it\'s ${odd}",{"0":"one","it\'s":"two","7":"three"},"1"]' . "\ntrue", $php);
+    }
+
+    public function testWorkersGetAnExtensionThatIsLoadedLater(): void
+    {
+        self::needProcesses();
+        Environment::hasSharedExtension('calendar') || self::markTestSkipped('This PHP has no calendar.so');
+        preg_match('~/\S+/voltaic\.so$~m', file_get_contents('/proc/self/maps'), $module);
+        $script = $this->directory->write('script.php', <<<'PHP'
+            <?php
+            chdir('/');
+            $has = fn () => oxphp_async_await(oxphp_async(fn () => function_exists('easter_days')));
+            echo json_encode([$has(), dl('calendar'), $has()]);
+            PHP);
+        // By a relative path, which means nothing after chdir().
+        $command = ['env', '-C', dirname($module[0]), PHP_BINARY, '-n', '-d', 'extension=./voltaic.so', $script];
+
+        self::assertSame('[false,true,true]', (new Process($command, ['ASYNC_WORKERS' => '1']))->wait()->stdout);
+    }
+
+    public function testOutputFollowsARotatedLogButNeverAConnection(): void
+    {
+        $php = $this->script(<<<'PHP'
+            $directory = getenv('FLAGS');
+            $busy = oxphp_async(fn () => waitFor('go'));
+            $first = run(fn () => workerId());
+            fclose(STDOUT);
+            foreach (['old', 'new'] as $name) {
+                $log = fopen("$directory/$name", 'a');
+                run(fn () => print "to $name;");
+                fclose($log);
+            }
+            [$ours, $theirs] = stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0);
+            $last = run(fn () => workerId());
+            fclose($ours);
+            raise('go');
+            oxphp_async_await($busy);
+            file_put_contents("$directory/report", json_encode([$first === $last, fread($theirs, 1)]));
+            PHP, workers: 1);
+
+        self::assertPrints('', $php);
+        $read = fn (string $name) => file_get_contents("{$this->directory->path}/$name");
+        self::assertSame(['to old;', 'to new;', '[true,""]'], array_map($read, ['old', 'new', 'report']));
+    }
+
+    public function testATasksChildrenCanBeTerminated(): void
+    {
+        self::needProcesses();
+        $php = $this->script(<<<'PHP'
+            show(fn () => run(function () {
+                $command = proc_open(['sleep', '60'], [], $pipes);
+                if (($fork = pcntl_fork()) === 0) {
+                    raise('forked') ?? blockUntil('never');
+                }
+                waitFor('forked');
+                $signals = [];
+                foreach ([proc_get_status($command)['pid'], $fork] as $child) {
+                    while (posix_kill($child, SIGTERM) && !pcntl_waitpid($child, $status, WNOHANG)) {
+                        usleep(1000);
+                    }
+                    $signals[] = pcntl_wtermsig($status);
+                }
+                return $signals;
+            }));
+            PHP);
+
+        self::assertPrints('[15,15]', $php);
     }
 
     public function testSignalHandlersSurviveTheStartOfWorkers(): void

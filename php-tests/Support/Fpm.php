@@ -72,7 +72,8 @@ final class Fpm
         return $this->file($path, $query, $pool);
     }
 
-    public function file(string $path, array $query = [], ?string $pool = null): string
+    /** @param array<string, string> $parameters more FastCGI parameters, such as PHP_ADMIN_VALUE */
+    public function file(string $path, array $query = [], ?string $pool = null, array $parameters = []): string
     {
         $pool ??= array_key_first($this->pools);
         $client = new Process(['cgi-fcgi', '-bind', '-connect', "{$this->directory->path}/$pool.socket"], [
@@ -80,7 +81,7 @@ final class Fpm
             'SCRIPT_FILENAME' => $path,
             'QUERY_STRING' => http_build_query($query),
             'LD_PRELOAD' => null,
-        ]);
+        ] + $parameters);
         $response = $client->wait();
         return explode("\r\n\r\n", $response->stdout, 2)[1]
             ?? Assert::fail("No response from php-fpm: $response\n--- log\n" . $this->log());

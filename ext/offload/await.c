@@ -3,7 +3,7 @@
 #include "ext/ipc/notifier_watch.h"
 #include "ext/offload/exceptions.h"
 #include "ext/offload/promise.h"
-#include "ext/offload/worker.h"
+#include "ext/offload/running_task.h"
 #include "ext/wait/wait.h"
 #include "loop/clock.h"
 
@@ -13,7 +13,7 @@
 typedef struct await_set {
     vt_promise_listener listener;
     vt_waiter *waiter; /* While parked. */
-    vt_list news;      /* Promises that have settled and have not been looked at. */
+    vt_list unread;    /* Promises that have settled and have not been looked at. */
     uint64_t deadline;
     uint32_t count;
     vt_promise *promises[]; /* NULL once consumed. */
@@ -22,7 +22,7 @@ typedef struct await_set {
 static void notify(vt_promise_listener *listener, vt_promise *promise)
 {
     await_set *self = (await_set *)listener;
-    vt_list_append(&self->news, &promise->news);
+    vt_list_append(&self->unread, &promise->unread);
     if (self->waiter) {
         vt_wake(self->waiter, NULL);
     }
@@ -34,7 +34,7 @@ static void await_set_end(await_set *self)
     for (uint32_t i = 0; i < self->count; i++) {
         if (self->promises[i]) {
             self->promises[i]->listener = NULL;
-            vt_list_remove(&self->promises[i]->news);
+            vt_list_remove(&self->promises[i]->unread);
         }
     }
     efree(self);
@@ -47,7 +47,7 @@ static await_set *await_set_begin(const zend_long *ids, uint32_t count, double t
     await_set *self = safe_emalloc(count, sizeof(vt_promise *), sizeof(*self));
     *self = (await_set){.listener.notify = notify};
     self->deadline = vt_deadline(timeout > 0 ? vt_duration(timeout) : VT_NEVER);
-    vt_list_init(&self->news);
+    vt_list_init(&self->unread);
     for (; self->count < count; self->count++) {
         vt_promise *promise = self->promises[self->count] = vt_promise_find(ids[self->count]);
         if (!promise) {
@@ -85,37 +85,37 @@ static void park(await_set *self)
 
 static void block(await_set *self)
 {
-    for (uint64_t left; vt_list_empty(&self->news) && !EG(exception) && (left = vt_time_left(self->deadline)) > 0;) {
+    for (uint64_t left; vt_list_empty(&self->unread) && !EG(exception) && (left = vt_time_left(self->deadline)) > 0;) {
         vt_notifier_sleep((int)MIN(left / VT_MILLISECOND + 1, INT_MAX));
         vt_notifier_watch_poll();
     }
 }
 
-/* Until there is news. False after the deadline, or with an exception. */
+/* Until a promise has settled. False after the deadline, or with an exception. */
 static bool await_set_wait(await_set *self)
 {
-    if (vt_list_empty(&self->news)) {
+    if (vt_list_empty(&self->unread)) {
         /* A worker must never block, since the task that it waits for may be queued behind it. */
         !vt_wait_can_park() && !vt_in_worker() ? block(self) : park(self);
     }
-    if (!EG(exception) && vt_list_empty(&self->news)) {
+    if (!EG(exception) && vt_list_empty(&self->unread)) {
         vt_promises_collect(); /* The loop may have been held up past the deadline, though the task was in time. */
     }
-    return !EG(exception) && !vt_list_empty(&self->news);
+    return !EG(exception) && !vt_list_empty(&self->unread);
 }
 
-static vt_promise *withdraw(await_set *self, vt_promise *promise)
+static vt_promise *release_claim(await_set *self, vt_promise *promise)
 {
     self->promises[promise->position] = NULL;
     return promise;
 }
 
-/* Of the news, the promise that is earliest in the array, or NULL. */
+/* Of the unread promises, the promise that is earliest in the array, or NULL. */
 static vt_promise *earliest(await_set *self, bool only_successes)
 {
     vt_promise *best = NULL;
-    VT_LIST_FOREACH (node, &self->news) {
-        vt_promise *promise = VT_CONTAINER(node, vt_promise, news);
+    VT_LIST_FOREACH (node, &self->unread) {
+        vt_promise *promise = VT_CONTAINER(node, vt_promise, unread);
         if ((!only_successes || vt_promise_succeeded(promise)) && (!best || promise->position < best->position)) {
             best = promise;
         }
@@ -131,7 +131,7 @@ static void cancel_rest(await_set *self, zval *cancelled)
             if (cancelled) {
                 add_next_index_long(cancelled, self->promises[i]->id);
             }
-            vt_promise_cancel(withdraw(self, self->promises[i]));
+            vt_promise_cancel(release_claim(self, self->promises[i]));
         }
     }
 }
@@ -181,7 +181,7 @@ static void deliver_winner(await_set *self, vt_promise *winner, zval *result)
 {
     zend_long id = winner->id;
     zval value;
-    vt_promise_deliver(withdraw(self, winner), &value);
+    vt_promise_deliver(release_claim(self, winner), &value);
     if (!Z_ISUNDEF(value)) {
         array_init(result);
         add_assoc_long(result, "id", id);
@@ -204,12 +204,12 @@ void vt_await_race(const zend_long *ids, uint32_t count, double timeout, zval *r
     await_set_end(self);
 }
 
-/* Consumes the failures in the news. With a success among them, it stops there and returns it. */
+/* Consumes the unread failures. With a success among them, it stops there and returns it. */
 static vt_promise *gather_errors(await_set *self, HashTable *errors)
 {
     vt_promise *winner = earliest(self, true);
-    for (vt_list *node; !EG(exception) && (node = vt_list_shift(&self->news));) {
-        vt_promise *promise = VT_CONTAINER(node, vt_promise, news);
+    for (vt_list *node; !EG(exception) && (node = vt_list_shift(&self->unread));) {
+        vt_promise *promise = VT_CONTAINER(node, vt_promise, unread);
         zend_long id = promise->id;
         if (promise == winner || (!winner && vt_promise_succeeded(promise))) {
             return promise;
@@ -217,7 +217,7 @@ static vt_promise *gather_errors(await_set *self, HashTable *errors)
         if (vt_promise_succeeded(promise)) {
             continue;
         }
-        zend_object *error = vt_promise_deliver_error(withdraw(self, promise));
+        zend_object *error = vt_promise_deliver_error(release_claim(self, promise));
         if (error) {
             ZVAL_OBJ(zend_hash_index_lookup(errors, id), error);
         }

@@ -36,7 +36,7 @@ ZEND_FUNCTION(oxphp_async)
         zend_throw_exception(vt_async_exception_ce, "oxphp_async(): first argument must be a Closure", 0);
         RETURN_THROWS();
     }
-    const vt_promise *promise = vt_promise_dispatch(Z_OBJ_P(closure), &arguments);
+    const vt_promise *promise = vt_promise_dispatch(Z_OBJ_P(closure), &arguments, false);
     if (promise) {
         RETURN_LONG(promise->id);
     }

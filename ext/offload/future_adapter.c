@@ -7,19 +7,19 @@
 #include "ext/wait/cancellation.h"
 
 /* An object, because jobs and subscriptions need one. PHP code never sees it. Its promise holds a reference. */
-typedef struct bridge {
+typedef struct adapter {
     zend_object std;
     vt_promise_listener listener;
     vt_promise *promise; /* NULL once consumed. */
     zend_object *future;
     vt_subscription subscription;
     uint32_t generation;
-} bridge;
+} adapter;
 
 static zend_object_handlers handlers;
 
 /* The caller has a reference of its own. */
-static vt_promise *detach(bridge *self)
+static vt_promise *detach(adapter *self)
 {
     vt_promise *promise = self->promise;
     self->promise = NULL;
@@ -32,7 +32,7 @@ static vt_promise *detach(bridge *self)
 
 static void deliver(vt_job *job)
 {
-    bridge *self = (bridge *)job->subject;
+    adapter *self = (adapter *)job->subject;
     if (self->promise) {
         zval result;
         vt_promise_deliver(detach(self), &result);
@@ -43,7 +43,7 @@ static void deliver(vt_job *job)
 
 static void cancel(vt_job *job)
 {
-    bridge *self = (bridge *)job->subject;
+    adapter *self = (adapter *)job->subject;
     if (self->promise) {
         vt_promise_cancel(detach(self));
         vt_future_fail((vt_future *)self->future, Z_OBJ(job->value));
@@ -56,12 +56,12 @@ static const vt_job_type cancel_job = {.run = cancel, .name = "Voltaic\\offload"
 
 static void notify(vt_promise_listener *listener, ZEND_ATTRIBUTE_UNUSED vt_promise *promise)
 {
-    vt_queue(&deliver_job, vt_retain(&VT_CONTAINER(listener, bridge, listener)->std), NULL);
+    vt_queue(&deliver_job, vt_retain(&VT_CONTAINER(listener, adapter, listener)->std), NULL);
 }
 
 static void evict(vt_promise_listener *listener, bool may_run_php)
 {
-    bridge *self = VT_CONTAINER(listener, bridge, listener);
+    adapter *self = VT_CONTAINER(listener, adapter, listener);
     vt_future *future = (vt_future *)self->future;
     GC_ADDREF(&self->std);
     detach(self);
@@ -75,17 +75,17 @@ static void evict(vt_promise_listener *listener, bool may_run_php)
     vt_release_object(&self->std);
 }
 
-static void free_bridge(zend_object *object)
+static void free_adapter(zend_object *object)
 {
-    bridge *self = (bridge *)object;
+    adapter *self = (adapter *)object;
     vt_subscription_abandon(&self->subscription);
     vt_clear_object(&self->future);
     zend_object_std_dtor(object);
 }
 
-static HashTable *report_bridge(zend_object *object, zval **table, int *count)
+static HashTable *report_adapter(zend_object *object, zval **table, int *count)
 {
-    bridge *self = (bridge *)object;
+    adapter *self = (adapter *)object;
     zend_get_gc_buffer *buffer = zend_get_gc_buffer_create();
     vt_report_object(buffer, self->future);
     vt_report_object(buffer, self->subscription.cancellation);
@@ -100,11 +100,11 @@ void vt_future_adapter_dispatch(zend_object *closure, zend_object *cancellation,
         vt_future_settle(future, &(zval){0});
         return;
     }
-    vt_promise *promise = vt_promise_dispatch(closure, &(vt_task_arguments){0});
+    vt_promise *promise = vt_promise_dispatch(closure, &(vt_task_arguments){0}, true);
     if (!promise) {
         return;
     }
-    bridge *self = vt_object_new(sizeof(*self), zend_standard_class_def, &handlers);
+    adapter *self = vt_object_new(sizeof(*self), zend_standard_class_def, &handlers);
     self->listener = (vt_promise_listener){notify, evict};
     self->promise = promise;
     self->future = &vt_future_new()->std;
@@ -129,6 +129,6 @@ void vt_future_adapter_dispatch(zend_object *closure, zend_object *cancellation,
 void vt_future_adapter_startup(void)
 {
     handlers = std_object_handlers;
-    handlers.free_obj = free_bridge;
-    handlers.get_gc = report_bridge;
+    handlers.free_obj = free_adapter;
+    handlers.get_gc = report_adapter;
 }

@@ -1,6 +1,6 @@
 /*
- * Stops a task that is computing. Each worker has a sentry, a thread that sets the engine's interrupt flag whenever
- * the supervisor asks. A signal would do without the thread, but would cut short another task's sleep().
+ * Each worker has a thread that sets the engine's interrupt flag whenever the supervisor asks. A signal would do
+ * without the thread, but would cut short another task's sleep().
  */
 #ifndef VOLTAIC_OFFLOAD_INTERRUPT_THREAD_H
 #define VOLTAIC_OFFLOAD_INTERRUPT_THREAD_H
@@ -9,17 +9,19 @@
 
 typedef struct vt_interrupt_thread {
     vt_worker *worker;
-    zend_atomic_bool *interrupt;
-    zend_fiber **active_fiber;
+    zend_atomic_bool *flag;
     pthread_t thread;
-    _Atomic bool dismissed;
+    _Atomic bool stopping;
 } vt_interrupt_thread;
 
 /* On the worker's thread. Returns an error number or 0. */
-int vt_interrupt_thread_start(vt_interrupt_thread *sentry, vt_worker *worker);
-void vt_interrupt_thread_stop(vt_interrupt_thread *sentry);
+int vt_interrupt_thread_start(vt_interrupt_thread *self, vt_worker *worker);
+void vt_interrupt_thread_stop(vt_interrupt_thread *self);
 
-/* From zend_interrupt_function. True if an exception must now be thrown; false if none can be thrown here. */
-bool vt_interrupt_prepare_throw(zend_execute_data *frame);
+/* From any participant. */
+static inline void vt_worker_interrupt(vt_worker *worker)
+{
+    sem_post(&worker->interrupt_requests);
+}
 
 #endif

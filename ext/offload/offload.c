@@ -1,5 +1,7 @@
 #include "ext/offload/offload.h"
 
+#include "ext/offload/commands.h"
+#include "ext/offload/deadlock.h"
 #include "ext/offload/exceptions.h"
 #include "ext/offload/functions.h"
 #include "ext/offload/future_adapter.h"
@@ -44,6 +46,8 @@ static void startup(int module_number)
     vt_promises_startup();
     vt_future_adapter_startup();
     vt_worker_startup();
+    vt_commands_startup();
+    vt_deadlock_startup();
 }
 
 static void activate(void)
@@ -56,7 +60,7 @@ static void deactivate(void)
 {
     was_worker = vt_in_worker();
     vt_promises_deactivate();
-    vt_worker_deactivate();
+    vt_running_tasks_close();
 }
 
 /* A script's threads must be gone before any extension shuts down. A server gives no such warning. */

@@ -4,7 +4,7 @@
 #include "ext/ipc/notifier_watch.h"
 #include "ext/offload/exceptions.h"
 #include "ext/offload/failure.h"
-#include "ext/offload/worker.h"
+#include "ext/offload/running_task.h"
 #include "ext/offload/workers.h"
 
 ZEND_TLS HashTable *promises; /* By id. NULL until the request's first dispatch. */
@@ -47,7 +47,7 @@ static void notice_fork(void)
 
 static void receive(vt_task *task)
 {
-    vt_promise *promise = task->cancelled ? NULL : zend_hash_index_find_ptr(promises, task->ticket);
+    vt_promise *promise = task->cancelled ? NULL : zend_hash_index_find_ptr(promises, task->origin.ticket);
     vt_hold *hold = promise ? vt_hold_adopt(&task->object) : NULL;
     if (!hold) {
         vt_object_release(&task->object);
@@ -66,7 +66,16 @@ void vt_promises_collect(void)
     }
 }
 
-vt_promise *vt_promise_dispatch(zend_object *closure, const vt_task_arguments *arguments)
+/* In a worker: makes ORIGIN that of a child of the running task, and returns the list of promises that end with it. */
+static vt_list *descend(vt_task_origin *origin)
+{
+    vt_running_task *parent = vt_this_worker->current;
+    origin->request = parent ? parent->task->origin.request : vt_this_worker->request;
+    origin->depth = MIN(parent ? parent->task->origin.depth + 1 : VT_TASK_DEPTHS, VT_TASK_DEPTHS - 1);
+    return parent ? &parent->children : &vt_this_worker->orphans;
+}
+
+vt_promise *vt_promise_dispatch(zend_object *closure, const vt_task_arguments *arguments, bool may_wait)
 {
     if (UNEXPECTED(closed)) {
         zend_throw_exception(vt_async_exception_ce, "Cannot dispatch an async task: the request has ended", 0);
@@ -87,16 +96,16 @@ vt_promise *vt_promise_dispatch(zend_object *closure, const vt_task_arguments *a
         promises->pDestructor = NULL;
         generation = vt_arena.generation;
     }
-    uint64_t request = this_request();
-    vt_list *siblings = vt_in_worker() ? vt_worker_children(&request) : NULL;
-    vt_task *task = vt_task_queue_submit(pool, code, input, ++last_id, request);
+    vt_task_origin origin = {.ticket = ++last_id, .request = this_request()};
+    vt_list *siblings = vt_in_worker() ? descend(&origin) : NULL;
+    vt_task *task = vt_task_queue_submit(pool, code, input, origin, may_wait);
     if (!task) {
         zend_throw_exception(vt_async_exception_ce, "Failed to dispatch async task (pool full)", 0);
         return NULL;
     }
     vt_promise *promise = emalloc(sizeof(*promise));
     *promise = (vt_promise){.id = last_id, .task = task};
-    vt_list_init(&promise->news);
+    vt_list_init(&promise->unread);
     vt_list_init(&promise->sibling);
     if (siblings) {
         vt_list_append(siblings, &promise->sibling);
@@ -120,7 +129,7 @@ static vt_hold *consume(vt_promise *promise)
     }
     zend_hash_index_del(promises, promise->id);
     vt_list_remove(&promise->sibling);
-    vt_list_remove(&promise->news);
+    vt_list_remove(&promise->unread);
     efree(promise);
     return hold;
 }
@@ -176,7 +185,7 @@ static void evict(vt_promise *promise, bool may_run_php)
     }
 }
 
-void vt_promises_cancel(vt_list *siblings)
+static void cancel_children(vt_list *siblings)
 {
     for (vt_list *node; (node = vt_list_shift(siblings));) {
         vt_promise *promise = VT_CONTAINER(node, vt_promise, sibling);
@@ -195,6 +204,7 @@ static void on_notification(void)
 void vt_promises_startup(void)
 {
     vt_notifier_watch_listen(on_notification);
+    vt_running_task_cancel_children = cancel_children;
 }
 
 void vt_promises_activate(void)

@@ -22,7 +22,7 @@ struct vt_promise {
     vt_hold *hold;
     vt_list sibling; /* Among the promises of the task that made it. */
     vt_promise_listener *listener;
-    vt_list news; /* These two are the listener's own. */
+    vt_list unread; /* These two are the listener's own. */
     uint32_t position;
 };
 
@@ -32,8 +32,8 @@ void vt_promises_activate(void);
 /* Cancels what is left and, outside a worker, gives it some time to unwind. */
 void vt_promises_deactivate(void);
 
-/* NULL with an AsyncException. */
-vt_promise *vt_promise_dispatch(zend_object *closure, const vt_task_arguments *arguments);
+/* NULL with an AsyncException. A full pool refuses the task, unless it MAY_WAIT for room. */
+vt_promise *vt_promise_dispatch(zend_object *closure, const vt_task_arguments *arguments, bool may_wait);
 
 /* Settles the promises whose tasks have ended. */
 void vt_promises_collect(void);
@@ -55,8 +55,5 @@ void vt_promise_deliver(vt_promise *promise, zval *result);
 zend_object *vt_promise_deliver_error(vt_promise *promise);
 
 void vt_promise_cancel(vt_promise *promise);
-
-/* Empties a list of siblings. */
-void vt_promises_cancel(vt_list *siblings);
 
 #endif

@@ -1,17 +1,28 @@
 #include "ext/offload/supervisor.h"
 
+#include "ext/offload/commands.h"
+#include "ext/offload/deadlock.h"
+#include "ext/offload/interrupt_thread.h"
 #include "ext/offload/worker_backend.h"
 #include "loop/clock.h"
 
+/* Every time here is in milliseconds. */
 #define FOREVER (-1)
-#define POKE_MILLISECONDS 2    /* Between attempts to interrupt a cancelled task. */
-#define RETRY_MILLISECONDS 100 /* Between attempts to start a worker. */
+#define INTERRUPT_INTERVAL 2 /* Between attempts to interrupt a cancelled task. */
+#define WATCH_INTERVAL 10    /* Between looks at one that is cleaning up. */
+#define RETRY_INTERVAL 100   /* Between attempts to start a worker. */
+#define UNWIND_TIME 250      /* For a stranded task to be unwound, before its worker is killed. */
+#define SHUTDOWN_TIME 30000  /* For the shutdown functions and destructors of a worker that is being replaced. */
+
+/* After this many workers in a row have ended before their first task, the next ones count as failing to start. */
+#define MOST_EARLY_ENDS 2
 
 typedef struct supervisor {
     vt_task_queue *pool;
-    uint64_t now; /* Every time here is in milliseconds. */
-    uint64_t retry_at;
+    uint64_t now, retry_at;
     int sleep; /* Until the next thing that is due. */
+    uint32_t early_ends;
+    uint64_t completed; /* The pool's count at the latest early end. */
 } supervisor;
 
 static void wake_within(supervisor *self, int milliseconds)
@@ -21,56 +32,75 @@ static void wake_within(supervisor *self, int milliseconds)
 
 static void failed_to_start(supervisor *self, const char *reason)
 {
-    char message[sizeof(self->pool->workers->last_words) + 64];
+    char message[sizeof(self->pool->workers->exit_reason) + 64];
     snprintf(message, sizeof(message), "a worker could not start: %s", reason);
-    self->retry_at = self->now + RETRY_MILLISECONDS;
-    atomic_store(&self->pool->short_handed, true);
+    self->retry_at = self->now + RETRY_INTERVAL;
+    atomic_store(&self->pool->start_failed, true);
     vt_task_queue_fail_queue(self->pool, message);
 }
 
-static void bury(vt_task_queue *pool, vt_worker *worker, const char *message)
+static void vacate(vt_task_queue *pool, vt_worker *worker, const char *message)
 {
     vt_participant_reclaim(worker->slot);
     vt_task_queue_abandon(pool, worker, message);
     vt_task_queue_disown(pool, worker->slot);
     worker->overdue = worker->has_cancellations = worker->has_started = false;
-    worker->last_words[0] = '\0';
+    worker->taken = worker->running = worker->idle_mark = worker->evicted = worker->held_by = worker->ending_since = 0;
+    worker->process = worker->thread = 0;
+    worker->exit_reason[0] = '\0';
     vt_task_queue_set_state(pool, worker, VT_WORKER_VACANT);
 }
 
-static void reap(supervisor *self, uint32_t index)
+/* One that ends before its first task may have been killed by chance, but not if it happens again and again. */
+static bool ends_early_again(supervisor *self, const vt_worker *worker)
 {
-    vt_worker *worker = &self->pool->workers[index];
+    if (worker->taken || self->pool->stopping) {
+        return false;
+    }
+    uint64_t completed = vt_lock_peek(&self->pool->completed);
+    self->early_ends = completed == self->completed ? self->early_ends + 1 : 1;
+    self->completed = completed;
+    return self->early_ends > MOST_EARLY_ENDS;
+}
+
+static void reap(supervisor *self, vt_worker *worker)
+{
     char how[96], message[160];
-    if (!vt_backend_reap(index, how, sizeof(how))) {
+    if (!vt_backend_reap((uint32_t)(worker - self->pool->workers), how, sizeof(how))) {
         return;
     }
     snprintf(message, sizeof(message), "its worker %s %s", vt_backend_kind, how);
-    if (!worker->has_started) {
-        failed_to_start(self, worker->last_words[0] ? worker->last_words : message + strlen("its "));
+    self->pool->ended_workers++;
+    if (!worker->has_started || ends_early_again(self, worker)) {
+        vt_task_queue_set_state(self->pool, worker, VT_WORKER_ABANDONED);
+        failed_to_start(self, worker->exit_reason[0] ? worker->exit_reason : message + strlen("its "));
     }
-    bury(self->pool, worker, message);
+    vacate(self->pool, worker, message);
 }
 
-static void hire(supervisor *self)
+static void start_workers(supervisor *self)
 {
     vt_task_queue *pool = self->pool;
-    uint32_t staff = 0, leaving = 0;
-    for (uint32_t i = 0; i < pool->places; i++) {
-        uint64_t state = vt_lock_peek(&pool->workers[i].state);
+    uint32_t serving = 0, busy = 0, leaving = 0;
+    uint64_t queued = vt_lock_peek(&pool->queued);
+    VT_FOREACH_WORKER (worker, pool) {
+        uint64_t state = vt_lock_peek(&worker->state);
         /* One that is failing to start still counts, so that its replacement waits for the next retry. */
-        staff += state == VT_WORKER_READY || (state != VT_WORKER_VACANT && !pool->workers[i].has_started);
-        leaving += state == VT_WORKER_RETIRING || (state == VT_WORKER_ABANDONED && !pool->workers[i].overdue);
+        serving += state == VT_WORKER_STARTING || state == VT_WORKER_READY ||
+                   (state != VT_WORKER_VACANT && !worker->has_started);
+        busy += state == VT_WORKER_READY && vt_lock_peek(&worker->load) > 0;
+        leaving += state == VT_WORKER_RETIRING || (state == VT_WORKER_ABANDONED && !worker->overdue);
     }
-    if (pool->short_handed && vt_lock_peek(&pool->queued) == 0) {
+    if (pool->start_failed && queued == 0) {
         return;
     }
     if (self->now < self->retry_at) {
         wake_within(self, (int)(self->retry_at - self->now));
         return;
     }
-    pool->short_handed = false;
-    for (uint32_t i = 0; i < pool->places && staff < pool->limits.workers; i++) {
+    pool->start_failed = false;
+    uint64_t wanted = pool->limits.on_demand ? MIN(pool->limits.workers, busy + queued) : pool->limits.workers;
+    for (uint32_t i = 0; i < pool->places && serving < wanted; i++) {
         vt_worker *worker = &pool->workers[i];
         if (vt_lock_peek(&worker->state) != VT_WORKER_VACANT) {
             continue;
@@ -81,42 +111,84 @@ static void hire(supervisor *self)
             vt_task_queue_set_state(pool, worker, VT_WORKER_VACANT);
             return;
         }
-        staff++;
+        serving++;
     }
-    if (staff == 0 && leaving == 0) {
+    if (wanted > 0 && serving == 0 && leaving == 0) {
         failed_to_start(self, "too many are stuck in blocking calls");
     }
 }
 
-static void enforce_cancellations(supervisor *self, uint32_t index)
+/* Returns false for a thread, which is only told to unwind. */
+static bool kill_worker(vt_task_queue *pool, vt_worker *worker)
+{
+    worker->overdue = true;
+    vt_task_queue_set_state(pool, worker, VT_WORKER_ABANDONED);
+    vt_worker_interrupt(worker);
+    vt_commands_kill_of_worker(worker);
+    return vt_backend_kill((uint32_t)(worker - pool->workers));
+}
+
+/* The worker is asked to unwind the task's code, which spares its other tasks if that is not in a blocking call. */
+static void evict(vt_task_queue *pool, vt_worker *worker, uint64_t running)
+{
+    uint64_t number = running & ~VT_RUNNING_LEFTOVER;
+    if (atomic_exchange(&worker->evicted, number) != number) {
+        /* A worker that is retiring may have counted it already. */
+        pool->stranded += (running & VT_RUNNING_LEFTOVER) && vt_lock_peek(&worker->state) == VT_WORKER_READY;
+        vt_task_queue_strand(pool, worker, number);
+        vt_task_queue_set_state(pool, worker, VT_WORKER_RETIRING);
+    }
+}
+
+static void enforce_cancellations(supervisor *self, vt_worker *worker)
 {
     vt_task_queue *pool = self->pool;
-    vt_worker *worker = &pool->workers[index];
-    if (vt_lock_peek(&worker->load) == 0) {
+    vt_cancelled_tasks cancelled = vt_task_queue_find_cancelled(pool, worker);
+    if (cancelled.running != worker->held_by) {
+        worker->held_by = cancelled.running;
+        worker->held_since = self->now;
+    }
+    uint64_t grace = pool->limits.grace_milliseconds, held_for = worker->held_by ? self->now - worker->held_since : 0;
+    if (held_for > grace) {
+        evict(pool, worker, cancelled.running);
+    }
+    if (worker->overdue || held_for > grace + UNWIND_TIME) {
+        vt_task_queue_strand(pool, worker, 0);
+        kill_worker(pool, worker);
+        vt_task_queue_abandon(pool, worker, "its worker was stuck in another task, which had been cancelled");
         return;
     }
-    uint64_t unresponsive_for;
-    bool untold = vt_task_queue_inspect(pool, worker, self->now, &unresponsive_for);
-    if (worker->overdue || unresponsive_for > pool->limits.grace_milliseconds) {
-        worker->overdue = true;
-        vt_backend_kill(index);
-        pool->stranded += vt_task_queue_count_cancelled(pool, worker);
-        vt_task_queue_abandon(pool, worker, "its worker was stuck in another task, which had been cancelled");
-        sem_post(&worker->sentry);
-    } else if (untold) {
-        sem_post(&worker->sentry);
+    if (cancelled.running_is_interruptible || held_for > grace) {
+        vt_worker_interrupt(worker);
+    }
+    if (cancelled.any_interruptible) {
         worker->has_cancellations = true;
         vt_notify(worker->slot);
-        wake_within(self, POKE_MILLISECONDS);
+    }
+    if (cancelled.any) {
+        wake_within(self, cancelled.any_interruptible || held_for > grace ? INTERRUPT_INTERVAL : WATCH_INTERVAL);
+    }
+}
+
+/* WORKER has no tasks any more. */
+static void await_end(supervisor *self, vt_worker *worker)
+{
+    worker->ending_since = worker->ending_since ? worker->ending_since : self->now;
+    if (worker->overdue) {
+        vt_worker_interrupt(worker); /* The point that the last one reached may not have been one to throw at. */
+        wake_within(self, RETRY_INTERVAL);
+    } else if (self->now - worker->ending_since >= SHUTDOWN_TIME) {
+        kill_worker(self->pool, worker);
+    } else {
+        wake_within(self, (int)(worker->ending_since + SHUTDOWN_TIME - self->now));
     }
 }
 
 /* Returns how many workers are left, not counting those that are stuck for good. */
-static uint32_t dismiss(vt_task_queue *pool, bool by_force)
+static uint32_t stop_workers(vt_task_queue *pool, bool by_force)
 {
     uint32_t left = 0;
-    for (uint32_t i = 0; i < pool->places; i++) {
-        vt_worker *worker = &pool->workers[i];
+    VT_FOREACH_WORKER (worker, pool) {
         uint64_t state = vt_lock_peek(&worker->state);
         if (state == VT_WORKER_VACANT) {
             continue;
@@ -124,7 +196,11 @@ static uint32_t dismiss(vt_task_queue *pool, bool by_force)
         if (state < VT_WORKER_RETIRING) {
             vt_task_queue_set_state(pool, worker, VT_WORKER_RETIRING);
         }
-        left += by_force || worker->overdue ? vt_backend_kill(i) : 1;
+        if (worker->overdue) {
+            left += vt_backend_kill((uint32_t)(worker - pool->workers));
+        } else {
+            left += by_force ? kill_worker(pool, worker) : 1;
+        }
     }
     return left;
 }
@@ -139,27 +215,29 @@ bool vt_supervise(vt_task_queue *pool)
         vt_notifier_answer();
         self.now = vt_now() / VT_MILLISECOND;
         self.sleep = FOREVER;
-        for (uint32_t i = 0; i < pool->places; i++) {
-            if (vt_lock_peek(&pool->workers[i].state) != VT_WORKER_VACANT) {
-                enforce_cancellations(&self, i);
-                reap(&self, i);
+        VT_FOREACH_WORKER (worker, pool) {
+            uint64_t state = vt_lock_peek(&worker->state);
+            if (state != VT_WORKER_VACANT) {
+                state == VT_WORKER_ABANDONED ? await_end(&self, worker) : enforce_cancellations(&self, worker);
+                reap(&self, worker);
             }
         }
         if (wanted && !pool->stopping) {
-            hire(&self);
+            start_workers(&self);
+            vt_deadlock_report(pool);
             continue;
         }
         stop_by = stop_by ? stop_by : self.now + VT_STOP_MILLISECONDS;
-        if (dismiss(pool, !wanted || self.now >= stop_by) == 0) {
+        if (stop_workers(pool, !wanted || self.now >= stop_by) == 0) {
             break;
         }
-        wake_within(&self, RETRY_MILLISECONDS);
+        wake_within(&self, RETRY_INTERVAL);
     }
     vt_participant_leave();
 
     bool empty = true;
-    for (uint32_t i = 0; i < pool->places; i++) {
-        empty &= vt_lock_peek(&pool->workers[i].state) == VT_WORKER_VACANT;
+    VT_FOREACH_WORKER (worker, pool) {
+        empty &= vt_lock_peek(&worker->state) == VT_WORKER_VACANT;
     }
     return empty;
 }
@@ -169,9 +247,9 @@ void vt_supervisor_bury(vt_task_queue *pool)
     const char *message = atomic_exchange(&pool->supervised, false)
                               ? "the process that supervises the workers was killed"
                               : "the process that supervises the workers could not start: see the error log";
-    for (uint32_t i = 0; i < pool->places; i++) {
-        if (vt_lock_peek(&pool->workers[i].state) != VT_WORKER_VACANT) {
-            bury(pool, &pool->workers[i], message);
+    VT_FOREACH_WORKER (worker, pool) {
+        if (vt_lock_peek(&worker->state) != VT_WORKER_VACANT) {
+            vacate(pool, worker, message);
         }
     }
     vt_task_queue_fail_queue(pool, message);

@@ -1,4 +1,4 @@
-/* Keeps the pool staffed and enforces cancellations, whatever the application is doing. It runs no PHP. */
+/* Starts and replaces workers and enforces cancellations, whatever the application is doing. It runs no PHP. */
 #ifndef VOLTAIC_OFFLOAD_SUPERVISOR_H
 #define VOLTAIC_OFFLOAD_SUPERVISOR_H
 

@@ -1,1 +1,251 @@
 #include "ext/offload/task_cancellation.h"
+
+#include "ext/engine/exception.h"
+#include "ext/engine/hooks.h"
+#include "ext/engine/interrupt_points.h"
+#include "ext/engine/live_objects.h"
+#include "ext/offload/commands.h"
+#include "ext/offload/exceptions.h"
+#include "ext/wait/wait.h"
+#include "loop/clock.h"
+
+/* A fair point will do after this many others or this share of the grace period; a poor one after twice as much. */
+#define PATIENCE_POINTS 2000
+#define PATIENCE_SHARE 8
+
+/* Following the code from point to point slows it, so after this many the next interrupt is left to the supervisor. */
+#define LONGEST_PURSUIT 256
+
+typedef struct cancellation_state {
+    void (*on_write_off)(void); /* NULL while the worker takes no tasks. */
+    vt_raw_watch timer;         /* For the first grace period to end. */
+    uint32_t pursuit;
+} cancellation_state;
+
+ZEND_TLS cancellation_state state;
+static vt_interrupt_handler next_interrupt_handler;
+
+static uint64_t grace_period(void)
+{
+    return vt_this_worker->pool->limits.grace_milliseconds * VT_MILLISECOND;
+}
+
+static bool is_cancelled(const vt_running_task *running)
+{
+    return __atomic_load_n(&running->task->cancelled, __ATOMIC_SEQ_CST);
+}
+
+static bool is_serving(void)
+{
+    return vt_in_worker() && state.on_write_off;
+}
+
+static bool abort_wait(vt_running_task *running)
+{
+    zend_object *exception = vt_async_cancellation_new();
+    bool aborted = vt_wait_abort(running->fiber, exception);
+    vt_release_object(exception);
+    running->has_received_cancellation |= aborted;
+    return aborted;
+}
+
+static void cancel_if_waiting(vt_running_task *running)
+{
+    if (running->task->is_interruptible && !running->has_received_cancellation && running->fiber != EG(active_fiber) &&
+        !vt_fiber_is_cleaning_up(running->fiber)) {
+        abort_wait(running);
+    }
+}
+
+/* It is not holding up the worker, so the other tasks are left to finish. It is unwound as soon as it continues. */
+static void write_off(vt_running_task *running)
+{
+    vt_worker_self *self = vt_this_worker;
+    running->is_written_off = true;
+    self->written_off++;
+    vt_worker_retire();
+    vt_task_queue_strand(self->pool, self->worker, running->number);
+    vt_commands_kill_of_task(running);
+    vt_task_queue_finish(self->pool, running->task, VT_TASK_FAILED, NULL);
+    abort_wait(running);
+}
+
+static void on_timer(vt_job *job);
+static const vt_job_type timer_job = {.run = on_timer, .name = "an async worker"};
+
+static void review_cancelled_tasks(void)
+{
+    uint64_t now = vt_now(), next = VT_NEVER;
+    vt_running_task *running;
+    ZEND_HASH_FOREACH_PTR(&vt_this_worker->tasks, running)
+        if (!is_cancelled(running) || running->is_written_off) {
+            continue;
+        }
+        running->stop_by = running->stop_by ? running->stop_by : now + grace_period();
+        if (now < running->stop_by) {
+            cancel_if_waiting(running);
+            next = MIN(next, running->stop_by);
+        } else {
+            write_off(running);
+        }
+    ZEND_HASH_FOREACH_END();
+    vt_raw_watch_stop(&state.timer);
+    if (next != VT_NEVER) {
+        vt_raw_watch_deadline(&state.timer, next, &timer_job, NULL);
+    }
+    if (vt_this_worker->written_off) {
+        state.on_write_off();
+    }
+}
+
+static void on_timer(ZEND_ATTRIBUTE_UNUSED vt_job *job)
+{
+    if (is_serving()) {
+        review_cancelled_tasks();
+    }
+}
+
+void vt_task_cancellation_deliver(void)
+{
+    vt_worker *worker = vt_this_worker->worker;
+    if (atomic_load(&worker->has_cancellations)) {
+        atomic_store(&worker->has_cancellations, false);
+        review_cancelled_tasks();
+    }
+}
+
+static bool must_unwind(void)
+{
+    return vt_running_code_is_evicted() || vt_lock_peek(&vt_this_worker->worker->state) == VT_WORKER_ABANDONED;
+}
+
+/* The cancelled task that the running code belongs to, if that code has yet to receive the cancellation. */
+static vt_running_task *task_to_interrupt(void)
+{
+    vt_running_task *running = vt_this_worker->current;
+    if (!running || !running->task->is_interruptible || !is_cancelled(running)) {
+        return NULL;
+    }
+    vt_code_kind kind = vt_running_code_kind();
+    return kind == VT_CODE_COROUTINE || (kind == VT_CODE_CLOSURE && !running->has_received_cancellation) ? running
+                                                                                                         : NULL;
+}
+
+/* Returns the exception, which the caller must throw in the running code. */
+static zend_object *interrupt(vt_running_task *running)
+{
+    vt_worker_retire();
+    if (vt_running_code_kind() == VT_CODE_CLOSURE) {
+        running->has_received_cancellation = true;
+        running->task->is_interruptible = false;
+    } else {
+        /* At once, or the task would be cancelled twice: through this coroutine's future, and while it cleans up. */
+        cancel_if_waiting(running);
+        vt_running_code_spare();
+    }
+    running->first_interrupt = running->passed_points = 0;
+    return vt_async_cancellation_new();
+}
+
+/* The worst kind of point that will do by now. */
+static vt_interrupt_point acceptable_point(vt_running_task *running)
+{
+    uint64_t now = vt_now();
+    running->first_interrupt = running->first_interrupt ? running->first_interrupt : now;
+    uint64_t spent = MAX(running->passed_points++ / PATIENCE_POINTS,
+                         (now - running->first_interrupt) * PATIENCE_SHARE / grace_period());
+    return spent == 0 ? VT_POINT_GOOD : spent == 1 ? VT_POINT_FAIR : VT_POINT_POOR;
+}
+
+static void pursue(zend_execute_data *frame, bool is_urgent)
+{
+    if (state.pursuit++ >= (is_urgent ? 2 * PATIENCE_POINTS : LONGEST_PURSUIT) || !vt_interrupt_at_next_point(frame)) {
+        state.pursuit = 0;
+    }
+}
+
+static void on_interrupt(zend_execute_data *frame)
+{
+    if (next_interrupt_handler) {
+        next_interrupt_handler(frame);
+    }
+    if (!frame || EG(exception) || !is_serving()) {
+        return;
+    }
+    bool unwinds = must_unwind();
+    vt_running_task *running = unwinds ? NULL : task_to_interrupt();
+    if (!unwinds && !running) {
+        return;
+    }
+    if (running && vt_frame_is_cleaning_up(frame)) {
+        pursue(frame, false);
+    } else if (vt_interrupt_point_at(frame) < (running ? acceptable_point(running) : VT_POINT_POOR)) {
+        pursue(frame, true);
+    } else {
+        state.pursuit = 0;
+        vt_interrupt_prepare_throw(frame);
+        running ? vt_throw(interrupt(running)) : zend_throw_unwind_exit();
+    }
+}
+
+bool vt_task_cancellation_allow(vt_running_task *running)
+{
+    running->task->is_interruptible = true;
+    return !is_cancelled(running);
+}
+
+void vt_task_cancellation_forbid(vt_running_task *running)
+{
+    atomic_store_explicit(&running->task->is_interruptible, false, memory_order_relaxed);
+}
+
+/* A wait that throws can leave a transaction open, in a connection that later tasks would take for a sound one. */
+static bool has_open_transaction(void)
+{
+    zend_class_entry *pdo = zend_hash_str_find_ptr(CG(class_table), ZEND_STRL("pdo"));
+    zend_function *method = pdo ? zend_hash_str_find_ptr(&pdo->function_table, ZEND_STRL("intransaction")) : NULL;
+    bool is_open = false;
+    uint32_t handle = 0;
+    for (zend_object *connection;
+         method && !is_open && !EG(exception) && (connection = vt_next_instance(pdo, &handle));) {
+        zval answer;
+        zend_call_known_instance_method_with_0_params(method, vt_retain(connection), &answer);
+        is_open = Z_TYPE(answer) == IS_TRUE;
+        vt_release_object(connection);
+        vt_catch_and_ignore();
+    }
+    return is_open;
+}
+
+void vt_task_cancellation_conclude(vt_running_task *running)
+{
+    if (EXPECTED(!is_cancelled(running))) {
+        return;
+    }
+    running->stop_by = running->stop_by ? running->stop_by : vt_now() + grace_period();
+    bool killed = vt_commands_kill_of_task(running);
+    if (killed || (running->has_received_cancellation &&
+                   vt_lock_peek(&vt_this_worker->worker->state) == VT_WORKER_READY && has_open_transaction())) {
+        vt_worker_retire();
+    }
+    if (is_serving()) {
+        vt_this_worker->worker->has_cancellations = true; /* So that the timer does not outlast the task. */
+        vt_notify(vt_this_worker->worker->slot);
+    }
+}
+
+void vt_task_cancellation_open(void (*on_write_off)(void))
+{
+    state = (cancellation_state){.on_write_off = on_write_off};
+}
+
+void vt_task_cancellation_close(void)
+{
+    state.on_write_off = NULL;
+    vt_raw_watch_abandon(&state.timer);
+}
+
+void vt_task_cancellation_startup(void)
+{
+    next_interrupt_handler = vt_interrupt_hook(on_interrupt);
+}

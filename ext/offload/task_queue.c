@@ -1,6 +1,7 @@
 #include "ext/offload/task_queue.h"
 
 #include "ext/offload/failure.h"
+#include "loop/clock.h"
 #include "loop/list.h"
 
 #define FOREACH_TASK(task, list) \
@@ -37,6 +38,7 @@ static void destroy_task(vt_object *object)
     release_blob(task->code);
     release_blob(task->input);
     release_blob(task->output);
+    release_blob(task->warnings);
 }
 
 void vt_task_queue_startup(void)
@@ -52,7 +54,7 @@ vt_task_queue *vt_task_queue_create(const vt_pool_limits *limits, bool under_web
     for (uint32_t i = 0; i < places && slot >= 0; i++) {
         vt_worker *worker = &pool->workers[i];
         worker->slot = slot++;
-        sem_init(&worker->sentry, true, 0);
+        sem_init(&worker->interrupt_requests, true, 0);
     }
     if (slot < 0) {
         if (pool) {
@@ -73,33 +75,37 @@ static bool takes_tasks(const vt_worker *worker)
     return worker->state == VT_WORKER_STARTING || worker->state == VT_WORKER_READY;
 }
 
-static uint32_t count_free_workers(const vt_task_queue *pool)
+static uint32_t count_free_workers(vt_task_queue *pool)
 {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < pool->places; i++) {
-        count += takes_tasks(&pool->workers[i]) && pool->workers[i].load == 0;
+    VT_FOREACH_WORKER (worker, pool) {
+        count += takes_tasks(worker) && worker->load == 0;
     }
     return count;
 }
 
 /*
- * Unlocks, and rings one free worker for each queued task, those that are awake first. If there are too few, it
- * rings every worker: only a worker itself can tell whether its tasks are waiting or computing.
+ * Unlocks, and notifies one free worker for each queued task, those that are awake first. If there are too few, it
+ * notifies every worker, since only a worker can tell whether its tasks are waiting or computing, and the supervisor
+ * if that could start another.
  */
 static void unlock_and_notify(vt_task_queue *pool)
 {
     uint16_t slots[VT_MAX_WORKERS + VT_SPARE_WORKERS];
-    uint32_t count = 0;
+    uint32_t count = 0, takers = 0;
     uint64_t wanted = pool->queued;
     bool everyone = wanted > count_free_workers(pool);
-    for (uint32_t i = 0; i < pool->places; i++) {
-        const vt_worker *worker = &pool->workers[i];
+    VT_FOREACH_WORKER (worker, pool) {
+        takers += takes_tasks(worker);
         if (worker->state == VT_WORKER_READY && (everyone || worker->load == 0)) {
             slots[count++] = worker->slot;
         }
     }
     vt_unlock(&pool->lock);
 
+    if ((everyone && takers < pool->limits.workers) || (wanted && atomic_load(&pool->start_failed))) {
+        vt_notify(pool->supervisor_slot);
+    }
     for (uint32_t i = 0, awake = 0; wanted < count && awake < wanted && i < count; i++) {
         if (!vt_notifier_asleep(slots[i])) {
             uint16_t other = slots[awake];
@@ -112,8 +118,9 @@ static void unlock_and_notify(vt_task_queue *pool)
     }
 }
 
-vt_task *vt_task_queue_submit(vt_task_queue *pool, vt_blob *code, vt_blob *input, uint64_t ticket, uint64_t request)
+vt_task *vt_task_queue_submit(vt_task_queue *pool, vt_blob *code, vt_blob *input, vt_task_origin origin, bool may_wait)
 {
+    ZEND_ASSERT(origin.depth < VT_TASK_DEPTHS && "the depth chooses a queue");
     vt_task *task = vt_object_create(VT_KIND_TASK, sizeof(*task));
     if (!task) {
         vt_object_release(&input->object);
@@ -124,40 +131,50 @@ vt_task *vt_task_queue_submit(vt_task_queue *pool, vt_blob *code, vt_blob *input
     vt_object_retain(&code->object);
     task->code = vt_offset_of(code);
     task->input = vt_offset_of(input);
-    task->ticket = ticket;
+    task->origin = origin;
     task->owner = vt_self_slot();
-    task->request = request;
+    task->since = vt_now();
 
     vt_lock_acquire(&pool->lock);
-    if (pool->queued >= pool->limits.queue_capacity ||
-        pool->in_flight >= (uint64_t)pool->limits.tasks_per_worker * pool->limits.workers) {
+    if (!may_wait && (pool->queued >= pool->limits.queue_capacity ||
+                      pool->in_flight >= (uint64_t)pool->limits.tasks_per_worker * pool->limits.workers)) {
         vt_unlock(&pool->lock);
         vt_object_release(&task->object);
         pool->rejected++;
         return NULL;
     }
-    vt_arena_list_add(&pool->lock, &pool->queue, &task->links);
+    vt_arena_list_add(&pool->lock, &pool->queues[origin.depth], &task->links);
     add(&pool->lock, &pool->queued, 1);
     add(&pool->lock, &pool->in_flight, 1);
     add(&pool->lock, &pool->dispatched, 1);
     unlock_and_notify(pool);
-    if (atomic_load(&pool->short_handed)) {
-        vt_notify(pool->supervisor_slot);
-    }
     return task;
 }
 
-vt_task *vt_task_queue_take(vt_task_queue *pool, vt_worker *worker)
+/* Parents that wait for their children may fill a worker, so each depth has a limit of its own, and the last none. */
+static vt_task *first_admissible(vt_task_queue *pool, const vt_worker *worker, const uint32_t *loads)
 {
-    /* Whoever queues a task after this look rings. */
+    for (uint32_t depth = VT_TASK_DEPTHS; depth-- > 0;) {
+        vt_task *task = task_after(&pool->queues[depth], &pool->queues[depth]);
+        uint64_t load = depth == 0 ? worker->load : depth < VT_TASK_DEPTHS - 1 ? loads[depth] : 0;
+        if (task && load < pool->limits.tasks_per_worker) {
+            return task;
+        }
+    }
+    return NULL;
+}
+
+vt_task *vt_task_queue_take(vt_task_queue *pool, vt_worker *worker, const uint32_t loads[static VT_TASK_DEPTHS])
+{
+    /* Whoever queues a task after this look notifies. */
     if (vt_lock_peek(&pool->queued) == 0) {
         return NULL;
     }
+    uint64_t now = vt_now();
     vt_lock_acquire(&pool->lock);
-    vt_task *task = task_after(&pool->queue, &pool->queue);
+    vt_task *task = first_admissible(pool, worker, loads);
     /* A new task could hold up those that wait here, so free workers go first. */
-    if (!task || worker->state != VT_WORKER_READY || worker->load >= pool->limits.tasks_per_worker ||
-        (worker->load > 0 && pool->queued <= count_free_workers(pool))) {
+    if (!task || worker->state != VT_WORKER_READY || (worker->load > 0 && pool->queued <= count_free_workers(pool))) {
         vt_unlock(&pool->lock);
         return NULL;
     }
@@ -166,6 +183,9 @@ vt_task *vt_task_queue_take(vt_task_queue *pool, vt_worker *worker)
     add(&pool->lock, &worker->load, 1);
     vt_lock_set(&pool->lock, &task->state, VT_TASK_RUNNING);
     task->worker = vt_offset_of(worker);
+    task->number = ++worker->taken;
+    pool->queue_time += now > task->since ? now - task->since : 0;
+    task->since = now;
     vt_object_retain(&task->object);
     vt_unlock(&pool->lock);
     return task;
@@ -215,8 +235,9 @@ void vt_task_queue_put_back(vt_task_queue *pool, vt_task *task)
         end_and_unlock(pool, task, VT_TASK_FAILED, NULL);
     } else {
         unlink_task(pool, task);
-        vt_arena_list_add(&pool->lock, vt_at(pool->queue.next),
-                          &task->links); /* The queue has been used, by this task. */
+        const vt_arena_list *queue = &pool->queues[task->origin.depth];
+        ZEND_ASSERT(queue->next && "this task has been in the queue, which therefore has its links");
+        vt_arena_list_add(&pool->lock, vt_at(queue->next), &task->links);
         add(&pool->lock, &pool->queued, 1);
         vt_lock_set(&pool->lock, &task->state, VT_TASK_QUEUED);
         unlock_and_notify(pool);
@@ -267,10 +288,11 @@ void vt_task_queue_collect(vt_task_queue *pool, uint32_t slot, void (*receive)(v
     }
 }
 
+/* SLOT is a worker's, so its tasks are not in the first queue, which can be long. */
 static vt_task *find_owned(vt_task_queue *pool, uint32_t slot)
 {
-    for (uint32_t i = 0; i <= pool->places; i++) {
-        const vt_arena_list *list = i == 0 ? &pool->queue : &pool->workers[i - 1].tasks;
+    for (uint32_t i = 1; i < VT_TASK_DEPTHS + pool->places_used; i++) {
+        const vt_arena_list *list = i < VT_TASK_DEPTHS ? &pool->queues[i] : &pool->workers[i - VT_TASK_DEPTHS].tasks;
         FOREACH_TASK(task, list)
         {
             if (task->owner == slot && !task->cancelled) {
@@ -300,10 +322,10 @@ bool vt_task_queue_runs_for(vt_task_queue *pool, uint64_t request, bool give_up)
 {
     bool runs = false;
     vt_lock_acquire(&pool->lock);
-    for (vt_worker *worker = pool->workers; worker < pool->workers + pool->places; worker++) {
+    VT_FOREACH_WORKER (worker, pool) {
         FOREACH_TASK(task, &worker->tasks)
         {
-            if (task->request == request) {
+            if (task->origin.request == request) {
                 runs = true;
                 worker->overdue |= give_up;
             }
@@ -319,17 +341,19 @@ void vt_task_queue_set_state(vt_task_queue *pool, vt_worker *worker, vt_worker_s
     if (state > worker->state || state == VT_WORKER_VACANT) {
         vt_lock_set(&pool->lock, &worker->state, state);
     }
+    pool->places_used = MAX(pool->places_used, (uint32_t)(worker - pool->workers) + 1);
     unlock_and_notify(pool);
     vt_notify(pool->supervisor_slot);
     vt_notify(worker->slot);
 }
 
-/* Fails the first COUNT tasks on LIST. */
-static void fail_list(vt_task_queue *pool, vt_arena_list *list, uint64_t count, const char *message)
+/* Fails up to COUNT tasks from the head of LIST, and returns how many. */
+static uint64_t fail_list(vt_task_queue *pool, vt_arena_list *list, uint64_t count, const char *message)
 {
     vt_blob *failure = vt_failure_create("OxPHP\\Async\\AsyncException", message);
+    uint64_t failed = 0;
     vt_lock_acquire(&pool->lock);
-    for (vt_task *task; count-- > 0 && (task = task_after(list, list)); vt_lock_acquire(&pool->lock)) {
+    for (vt_task *task; failed < count && (task = task_after(list, list)); failed++, vt_lock_acquire(&pool->lock)) {
         if (failure) {
             vt_object_retain(&failure->object);
         }
@@ -339,24 +363,31 @@ static void fail_list(vt_task_queue *pool, vt_arena_list *list, uint64_t count, 
     if (failure) {
         vt_object_release(&failure->object);
     }
-}
-
-static uint32_t count_cancelled(const vt_worker *worker)
-{
-    uint32_t count = 0;
-    FOREACH_TASK(task, &worker->tasks)
-    {
-        count += task->cancelled;
-    }
-    return count;
+    return failed;
 }
 
 uint32_t vt_task_queue_count_cancelled(vt_task_queue *pool, vt_worker *worker)
 {
+    uint32_t count = 0;
     vt_lock_acquire(&pool->lock);
-    uint32_t count = count_cancelled(worker);
+    FOREACH_TASK(task, &worker->tasks)
+    {
+        count += task->cancelled;
+    }
     vt_unlock(&pool->lock);
     return count;
+}
+
+void vt_task_queue_strand(vt_task_queue *pool, vt_worker *worker, uint64_t number)
+{
+    vt_lock_acquire(&pool->lock);
+    FOREACH_TASK(task, &worker->tasks)
+    {
+        if (task->cancelled && (number == 0 || task->number == number) && !atomic_exchange(&task->is_stranded, true)) {
+            pool->stranded++;
+        }
+    }
+    vt_unlock(&pool->lock);
 }
 
 void vt_task_queue_abandon(vt_task_queue *pool, vt_worker *worker, const char *message)
@@ -367,34 +398,40 @@ void vt_task_queue_abandon(vt_task_queue *pool, vt_worker *worker, const char *m
 
 void vt_task_queue_fail_queue(vt_task_queue *pool, const char *message)
 {
-    for (uint32_t i = 0; i < pool->places; i++) {
-        if (vt_lock_peek(&pool->workers[i].state) == VT_WORKER_READY) {
+    VT_FOREACH_WORKER (worker, pool) {
+        if (vt_lock_peek(&worker->state) == VT_WORKER_READY) {
             return;
         }
     }
     /* Tasks that are dispatched in answer to these failures deserve another try. */
-    fail_list(pool, &pool->queue, vt_lock_peek(&pool->queued), message);
+    uint64_t count = vt_lock_peek(&pool->queued);
+    for (uint32_t depth = VT_TASK_DEPTHS; depth-- > 0;) {
+        count -= fail_list(pool, &pool->queues[depth], count, message);
+    }
 }
 
-bool vt_task_queue_inspect(vt_task_queue *pool, vt_worker *worker, uint64_t now, uint64_t *unresponsive_for)
+vt_cancelled_tasks vt_task_queue_find_cancelled(vt_task_queue *pool, vt_worker *worker)
 {
-    bool untold = false;
-    *unresponsive_for = 0;
+    uint64_t running = worker->running;
+    vt_cancelled_tasks found = {0};
+    if (running & VT_RUNNING_LEFTOVER) {
+        found = (vt_cancelled_tasks){.any = true, .running = running};
+    }
+    if (vt_lock_peek(&worker->load) == 0) {
+        return found;
+    }
     vt_lock_acquire(&pool->lock);
-    /* Then whatever keeps the worker busy, such as a coroutine that a task started, is unwanted. */
-    bool all_cancelled = count_cancelled(worker) == worker->load;
     FOREACH_TASK(task, &worker->tasks)
     {
-        uintptr_t fiber = task->cancelled ? atomic_load(&task->fiber) : 0;
-        untold |= fiber != 0;
-        if (fiber == 0 || (!all_cancelled && fiber != atomic_load(&worker->active_fiber))) {
-            task->unresponsive_since = 0;
-        } else if (task->unresponsive_since == 0) {
-            task->unresponsive_since = now;
-        } else {
-            *unresponsive_for = now - task->unresponsive_since;
+        if (task->cancelled) {
+            found.any = true;
+            found.any_interruptible |= task->is_interruptible;
+            if (task->number == running) {
+                found.running = running;
+                found.running_is_interruptible = task->is_interruptible;
+            }
         }
     }
     vt_unlock(&pool->lock);
-    return untold;
+    return found;
 }

@@ -1,7 +1,7 @@
 /*
  * The pool's state in the arena, and every change to it. It serves threads and processes alike and runs no PHP.
  *
- * A task waits in the one queue, moves to the list of the worker that takes it, and ends in its owner's mailbox. One
+ * A task waits in the queue, moves to the list of the worker that takes it, and ends in its owner's mailbox. One
  * reference travels with it. An owner that cancels a task gives it up: it is freed instead of delivered.
  */
 #ifndef VOLTAIC_OFFLOAD_TASK_QUEUE_H
@@ -15,7 +15,10 @@
 #define VT_MAX_WORKERS 256
 
 /* Places for replacements, while the workers that they replace are stranded or finishing their tasks. */
-#define VT_SPARE_WORKERS 8
+#define VT_SPARE_WORKERS 24
+
+/* A task that another task dispatched is one deeper than that. The last depth also stands for all beyond it. */
+#define VT_TASK_DEPTHS 4
 
 typedef enum vt_task_state {
     VT_TASK_QUEUED,
@@ -24,6 +27,13 @@ typedef enum vt_task_state {
     VT_TASK_FAILED,
 } vt_task_state;
 
+/* Who dispatched a task. */
+typedef struct vt_task_origin {
+    uint64_t ticket;  /* The owner's promise id. */
+    uint64_t request; /* Where it or its oldest ancestor was dispatched. */
+    uint32_t depth;
+} vt_task_origin;
+
 /* The words that vt_lock_set() changes are all 64 bits wide. */
 typedef struct vt_task {
     vt_object object;
@@ -31,11 +41,13 @@ typedef struct vt_task {
     uint64_t state, cancelled;
     vt_offset worker;
     vt_offset code, input, output; /* Blobs that it owns. A failure has no output if the arena was full. */
-    uint64_t ticket;               /* The owner's promise id. */
-    uint64_t request;              /* Where it or its oldest ancestor was dispatched. */
+    vt_offset warnings;            /* Another, or 0: what it raised for the caller's error handler. */
+    vt_task_origin origin;
+    uint64_t since;                /* By vt_now(): when it was queued, and then when it started. */
+    uint64_t number;               /* Its place among the tasks that its worker has taken, from 1. */
     uint32_t owner;                /* A slot. */
-    _Atomic uintptr_t fiber;       /* Where it runs, until it has been told of its cancellation. */
-    uint64_t unresponsive_since;   /* The supervisor's own. */
+    _Atomic bool is_interruptible; /* From the call of its closure until it has received its cancellation. */
+    _Atomic bool is_stranded;
 } vt_task;
 
 typedef enum vt_worker_state {
@@ -46,39 +58,59 @@ typedef enum vt_worker_state {
     VT_WORKER_ABANDONED, /* Its tasks have been failed. It has yet to end. */
 } vt_worker_state;
 
+/* Added to a number in vt_worker.running: that task was cancelled and has ended, but a callback of its own runs. */
+#define VT_RUNNING_LEFTOVER (UINT64_C(1) << 63)
+
 typedef struct vt_worker {
     _Alignas(VT_CACHE_LINE) uint64_t state;
-    uint64_t load;
+    uint64_t load, taken; /* How many tasks it has now, and has had. */
     vt_arena_list tasks;
     uint32_t slot;
-    _Alignas(VT_CACHE_LINE) _Atomic bool has_cancellations;
-    _Atomic bool overdue;           /* It has had long enough to stop a cancelled task. */
-    _Atomic uintptr_t active_fiber; /* As its sentry last saw. */
-    sem_t sentry;
+
+    /* Written by the worker. */
+    _Alignas(VT_CACHE_LINE) _Atomic uint64_t running; /* The number of the task whose code is running, or 0. */
+    _Atomic uint64_t idle_mark; /* Not 0 while only a notification can wake it, and different each time. */
     _Atomic bool has_started;
-    char last_words[1024]; /* Why it could not start. */
+    pid_t process, thread;
+    char exit_reason[1024];
+
+    /* Written by others. */
+    _Atomic bool has_cancellations;
+    _Atomic bool overdue;     /* It is to be killed. */
+    _Atomic uint64_t evicted; /* The number of a stranded task, whose code is to be unwound as by exit(). */
+    sem_t interrupt_requests;
+
+    /* The supervisor's own; in milliseconds. */
+    uint64_t held_by, held_since, ending_since;
 } vt_worker;
 
 typedef struct vt_pool_limits {
     uint32_t workers, queue_capacity, tasks_per_worker, grace_milliseconds;
+    bool on_demand; /* ASYNC_WORKERS is unset: workers start as they are needed, and only for Voltaic\offload(). */
 } vt_pool_limits;
 
 typedef struct vt_task_queue {
     vt_lock lock;
-    _Alignas(VT_CACHE_LINE) vt_arena_list queue;
-    uint64_t queued, in_flight;
+    _Alignas(VT_CACHE_LINE) vt_arena_list queues[VT_TASK_DEPTHS];
+    uint64_t queued, in_flight; /* Both include the tasks that are past the limits and wait for room. */
     uint64_t dispatched, completed, failed, cancelled;
-    _Alignas(VT_CACHE_LINE) _Atomic uint64_t rejected, stranded, discarded_bytes;
+    uint64_t queue_time; /* For which the tasks that have started were queued, in nanoseconds. */
+    _Alignas(VT_CACHE_LINE) _Atomic uint64_t rejected, stranded, discarded_bytes, ended_workers;
     vt_pool_limits limits;
-    uint32_t places; /* The length of workers. */
+    uint32_t places;              /* The length of workers. */
+    _Atomic uint32_t places_used; /* The rest have always been vacant. */
     uint32_t supervisor_slot;
     bool under_web_server;
     _Atomic uint32_t streams_version; /* Advances when the application reopens its standard output or error. */
     _Atomic bool supervised, stopping;
-    _Atomic bool short_handed; /* A worker failed to start, so the next dispatch asks for another try. */
+    _Atomic bool start_failed;    /* A worker failed to start, so the next dispatch asks for another try. */
+    _Atomic uint32_t idle_caller; /* The application's slot plus 1, while it waits for nothing but the workers. */
     vt_offset mailboxes[VT_MAX_PARTICIPANTS];
     vt_worker workers[];
 } vt_task_queue;
+
+#define VT_FOREACH_WORKER(worker, pool) \
+    for (vt_worker *worker = (pool)->workers; worker < (pool)->workers + (pool)->places_used; worker++)
 
 /* NULL until a participant of this arena has dispatched a task. */
 static inline vt_task_queue *vt_task_queue_get(void)
@@ -94,15 +126,18 @@ vt_task_queue *vt_task_queue_create(const vt_pool_limits *limits, bool under_web
 
 /* For owners. */
 
-/* Takes over INPUT and retains CODE. The task is borrowed until it is collected or cancelled. NULL if full. */
-vt_task *vt_task_queue_submit(vt_task_queue *pool, vt_blob *code, vt_blob *input, uint64_t ticket, uint64_t request);
+/*
+ * Takes over INPUT and retains CODE. The task is borrowed until it is collected or cancelled. NULL if the arena is
+ * full or, unless the task MAY_WAIT for room, the pool is.
+ */
+vt_task *vt_task_queue_submit(vt_task_queue *pool, vt_blob *code, vt_blob *input, vt_task_origin origin, bool may_wait);
 
 void vt_task_queue_cancel(vt_task_queue *pool, vt_task *task);
 
 /* Empties a slot's mailbox: hands RECEIVE each task with its reference, in the order in which they ended. */
 void vt_task_queue_collect(vt_task_queue *pool, uint32_t slot, void (*receive)(vt_task *task));
 
-/* Cancels and frees everything that was dispatched from a slot. */
+/* Cancels and frees everything that was dispatched from a worker's slot. */
 void vt_task_queue_disown(vt_task_queue *pool, uint32_t slot);
 
 /* Whether any task that descends from REQUEST still runs. With GIVE_UP, marks the workers of those as overdue. */
@@ -110,8 +145,11 @@ bool vt_task_queue_runs_for(vt_task_queue *pool, uint64_t request, bool give_up)
 
 /* For workers. */
 
-/* The oldest queued task with a reference of the caller's own, unless it is better left to another worker. */
-vt_task *vt_task_queue_take(vt_task_queue *pool, vt_worker *worker);
+/*
+ * The oldest of the deepest queued tasks, with a reference of the caller's own, unless it is better left to another
+ * worker. LOADS says how many tasks of each depth the worker has.
+ */
+vt_task *vt_task_queue_take(vt_task_queue *pool, vt_worker *worker, const uint32_t loads[static VT_TASK_DEPTHS]);
 
 /* Takes over OUTPUT. Does nothing else if the task has already been failed. */
 void vt_task_queue_finish(vt_task_queue *pool, vt_task *task, vt_task_state outcome, vt_blob *output);
@@ -126,13 +164,22 @@ void vt_task_queue_set_state(vt_task_queue *pool, vt_worker *worker, vt_worker_s
 
 uint32_t vt_task_queue_count_cancelled(vt_task_queue *pool, vt_worker *worker);
 
+/* Counts as stranded the worker's cancelled task with this NUMBER, or for 0 all of them, unless that has been done. */
+void vt_task_queue_strand(vt_task_queue *pool, vt_worker *worker, uint64_t number);
+
 /* Abandons WORKER, and fails each of its tasks with an AsyncException. */
 void vt_task_queue_abandon(vt_task_queue *pool, vt_worker *worker, const char *message);
 
 /* Fails the queued tasks if no worker is there to take them. */
 void vt_task_queue_fail_queue(vt_task_queue *pool, const char *message);
 
-/* Whether WORKER has a cancelled task that it has yet to tell. Notes for how long one has run regardless. */
-bool vt_task_queue_inspect(vt_task_queue *pool, vt_worker *worker, uint64_t now, uint64_t *unresponsive_for);
+typedef struct vt_cancelled_tasks {
+    bool any;
+    bool any_interruptible;
+    uint64_t running; /* As in vt_worker, if the running code is a cancelled task's; otherwise 0. */
+    bool running_is_interruptible;
+} vt_cancelled_tasks;
+
+vt_cancelled_tasks vt_task_queue_find_cancelled(vt_task_queue *pool, vt_worker *worker);
 
 #endif

@@ -1,0 +1,36 @@
+<?php
+
+// Every computing loop can be cancelled, and another task in the worker comes to no harm.
+// environment: ASYNC_WORKERS=1
+$finally = new OxPHP\Shared\Counter();
+$lock = new OxPHP\Shared\Mutex(0);
+$bystander = oxphp_async(function () {
+    Amp\delay(3);
+    return 'finished';
+});
+Amp\delay(0.2);
+try {
+    oxphp_async_await(oxphp_async(fn () => $lock->withLock(function () use ($finally) {
+        try {
+            $seen = [];
+            for ($i = 0; $i < PHP_INT_MAX; $i++) {
+                $key = "row:{$i}:x";          // A loop that starts with interpolation and makes no call.
+                $seen[$i & 255] = $key;
+            }
+        } finally {
+            $finally->add();
+        }
+    })), 0.1);
+} catch (OxPHP\Async\TimeoutException) {
+}
+try {
+    echo 'bystander: ', oxphp_async_await($bystander, 5), "\n";
+} catch (Exception $e) {
+    echo $e->getMessage(), "\n";
+}
+echo 'finally ran: ', $finally->get(), "\n";
+try {
+    echo 'mutex: ', $lock->withLock(fn () => 'usable'), "\n";
+} catch (Exception $e) {
+    echo $e::class, "\n";
+}

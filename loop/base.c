@@ -1,6 +1,7 @@
 /* A reactor's libevent base and its own descriptors, which a forked child must not share. */
 #include "loop/reactor_parts.h"
 
+#include "loop/descriptor.h"
 #include "loop/fork.h"
 
 #include <pthread.h>
@@ -57,26 +58,13 @@ void vt_base_open_own(vt_reactor *reactor, struct event **event, int fd, event_c
     }
 }
 
-/* libevent ends the process if it cannot open the three descriptors that a base needs. We need a fourth. */
-static bool has_spare_descriptors(void)
-{
-    int spare[4];
-    size_t opened = 0;
-    while (opened < 4 && (spare[opened] = open_alarm()) >= 0) {
-        opened++;
-    }
-    for (size_t i = 0; i < opened; i++) {
-        close(spare[i]);
-    }
-    return opened == 4;
-}
-
 static bool open_base(vt_reactor *reactor)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, prepare_process);
 
-    struct event_config *config = has_spare_descriptors() ? event_config_new() : NULL;
+    /* libevent ends the process if it cannot open the three descriptors that a base needs. We need a fourth. */
+    struct event_config *config = vt_has_spare_descriptors(4) ? event_config_new() : NULL;
     if (!config) {
         return false;
     }

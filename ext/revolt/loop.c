@@ -79,7 +79,10 @@ bool vt_watch_stream(vt_watch *watch, zval *stream, vt_direction direction, cons
                      zend_object *subject)
 {
     zend_object *driver = vt_current_driver();
-    ZEND_ASSERT(!(driver && vt_as_native(driver)) && "our own driver watches raw descriptors");
+    if (driver && vt_as_native(driver)) {
+        vt_watcher_kind kind = direction == VT_READ ? VT_READABLE : VT_WRITABLE;
+        return name_watcher(watch, driver, vt_watcher_stream((vt_driver *)driver, kind, stream, type, subject));
+    }
     return watch_through(watch, driver, direction == VT_READ ? "onReadable" : "onWritable", stream, type, subject);
 }
 

@@ -33,7 +33,6 @@ typedef struct vt_watch {
  * NULL type, SUBJECT is a user's closure. Every watch that was made needs vt_watch_cancel(), even one that has fired.
  */
 bool vt_watch_timer(vt_watch *watch, double seconds, bool repeat, const vt_job_type *type, zend_object *subject);
-/* Only for a driver that is not ours: see raw_watch.h. */
 bool vt_watch_stream(vt_watch *watch, zval *stream, vt_direction direction, const vt_job_type *type,
                      zend_object *subject);
 bool vt_watch_signal(vt_watch *watch, zend_long signal, const vt_job_type *type, zend_object *subject);

@@ -1,5 +1,8 @@
 #include "ext/ipc/arena.h"
 
+#include "loop/descriptor.h"
+
+#include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +16,7 @@
 /* The first chunk. */
 typedef struct arena_header {
     _Atomic vt_offset roots[VT_ROOT_COUNT];
-    _Alignas(VT_CACHE_LINE) _Atomic uint64_t carved;
+    vt_offset tables_end;
 } arena_header;
 
 vt_arena_mapping vt_arena = {.descriptor = -1, .generation = 1};
@@ -46,7 +49,7 @@ static size_t largest_size(void)
 
 bool vt_arena_create(void)
 {
-    int descriptor = memfd_create("voltaic", MFD_CLOEXEC);
+    int descriptor = vt_above_standard_streams(memfd_create("voltaic", MFD_CLOEXEC));
     if (descriptor < 0) {
         return false;
     }
@@ -58,7 +61,7 @@ bool vt_arena_create(void)
     for (size_t size = largest_size(); size >= SMALLEST_ARENA; size /= 2) {
         if (size <= file_limit && size <= address_limit && ftruncate(descriptor, (off_t)size) == 0 &&
             map(descriptor, size)) {
-            ((arena_header *)vt_arena.base)->carved = VT_ARENA_CHUNK;
+            ((arena_header *)vt_arena.base)->tables_end = VT_ARENA_CHUNK;
             return true;
         }
     }
@@ -83,16 +86,15 @@ void vt_arena_forget(void)
     vt_arena = (vt_arena_mapping){.descriptor = -1, .generation = vt_arena.generation + 1};
 }
 
-vt_offset vt_arena_carve(size_t size)
+void vt_arena_add_table(vt_root root, size_t size)
 {
     arena_header *header = (arena_header *)vt_arena.base;
-    size = (size + VT_ARENA_CHUNK - 1) / VT_ARENA_CHUNK * VT_ARENA_CHUNK;
-    uint64_t start = atomic_load(&header->carved);
-    do {
-        if (size > vt_arena.size - start) {
-            errno = ENOMEM;
-            return 0;
-        }
-    } while (!atomic_compare_exchange_weak(&header->carved, &start, start + size));
-    return start;
+    header->roots[root] = header->tables_end;
+    header->tables_end += (size + VT_ARENA_CHUNK - 1) / VT_ARENA_CHUNK * VT_ARENA_CHUNK;
+    assert(header->tables_end < vt_arena.size && "the tables must leave room for the heap");
+}
+
+vt_offset vt_arena_tables_end(void)
+{
+    return ((const arena_header *)vt_arena.base)->tables_end;
 }

@@ -2,7 +2,8 @@
  * The arena: one sparse, nameless memory file that a process and its workers all map. Every process maps it at an
  * address of its own, so what lives in it refers to other things in it by offset. It is never unmapped.
  *
- * arena, heap, lock, spin, participant, notifier, gate and object are plain C, and report failure through errno.
+ * From the bottom up, arena, slots, lock, chunks, heap, object, spin, notifier, wait_queue and participant are plain C.
+ * Each calls only those before it, and they report failure through errno.
  * Code in the extension starts from vt_ipc_open() in ipc.h.
  */
 #ifndef VOLTAIC_IPC_ARENA_H
@@ -27,8 +28,11 @@ typedef uint64_t vt_offset;
 
 /* Where each layer keeps the offset of its own state. */
 typedef enum vt_root {
+    VT_ROOT_SLOTS,
+    VT_ROOT_CHUNKS,
     VT_ROOT_HEAP,
-    VT_ROOT_PARTICIPANTS,
+    VT_ROOT_HOLDINGS,
+    VT_ROOT_NOTIFIERS,
     VT_ROOT_OFFLOAD,
     VT_ROOT_SHARED,
     VT_ROOT_COUNT
@@ -70,14 +74,22 @@ static inline _Atomic vt_offset *vt_arena_root(vt_root root)
     return (_Atomic vt_offset *)vt_arena.base + root;
 }
 
-/* The rest is for participant.c and heap.c. */
+/* The rest is for the plain C layers of ipc/. */
 
 bool vt_arena_create(void);
 bool vt_arena_attach(int descriptor);
 void vt_arena_forget(void);
 
-/* Takes SIZE zeroed bytes for good, aligned to VT_ARENA_CHUNK; 0 when the arena is full. */
-vt_offset vt_arena_carve(size_t size);
+/* While the arena is being created: gives ROOT a table of SIZE zeroed bytes. Even the smallest arena has room. */
+void vt_arena_add_table(vt_root root, size_t size);
+
+/* Where the tables end, aligned to VT_ARENA_CHUNK. */
+vt_offset vt_arena_tables_end(void);
+
+static inline void *vt_arena_table(vt_root root)
+{
+    return vt_at(atomic_load_explicit(vt_arena_root(root), memory_order_relaxed));
+}
 
 #define VT_ARENA_CHUNK ((size_t)64 << 10)
 #define VT_ARENA_MAX_SIZE ((size_t)32 << 30)

@@ -15,6 +15,12 @@ static inline vt_arena_list *vt_arena_list_next(const vt_arena_list *list, const
     return node->next && node->next != vt_offset_of(list) ? vt_at(node->next) : NULL;
 }
 
+/* NULL if the list is empty. */
+static inline vt_arena_list *vt_arena_list_last(const vt_arena_list *list)
+{
+    return list->previous && list->previous != vt_offset_of(list) ? vt_at(list->previous) : NULL;
+}
+
 /* At the end of LIST, which is to say before it: given a node, this inserts. */
 static inline void vt_arena_list_add(vt_lock *lock, vt_arena_list *list, vt_arena_list *node)
 {
@@ -25,7 +31,7 @@ static inline void vt_arena_list_add(vt_lock *lock, vt_arena_list *list, vt_aren
     vt_lock_set(lock, &list->previous, vt_offset_of(node));
 }
 
-/* Also takes a list's head out, and leaves its nodes in a ring of their own. */
+/* Also takes a list's head out, and leaves its nodes linked to each other. */
 static inline void vt_arena_list_remove(vt_lock *lock, const vt_arena_list *node)
 {
     if (node->next) {

@@ -236,3 +236,8 @@ const char *vt_decode_bytes(vt_decoder *decoder, size_t *length)
     *length = 0;
     return vt_get_bytes(decoder, vt_get_tag(decoder), length);
 }
+
+vt_blob *vt_decode_blob(vt_decoder *decoder)
+{
+    return vt_get_tag(decoder) == VT_TAG_SHARED ? (vt_blob *)vt_get_arena_object(decoder) : NULL;
+}

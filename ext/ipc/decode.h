@@ -159,6 +159,13 @@ static inline zval *vt_get_seen(vt_decoder *input)
     return known ? &input->seen->arPacked[number] : NULL;
 }
 
+/* What the index after a VT_TAG_SHARED stands for, borrowed; or NULL. */
+static inline vt_object *vt_get_arena_object(vt_decoder *input)
+{
+    uint32_t index;
+    return vt_get_raw(input, &index, 4) && index < input->object_count ? vt_at(input->objects[index]) : NULL;
+}
+
 /* Reads an object, or begins one. On failure RESULT is untouched. */
 bool vt_get_object(vt_decode_walk *walk, vt_tag tag, zval *result);
 

@@ -5,17 +5,12 @@
 
 static bool get_shared(vt_decoder *input, zval *result)
 {
-    uint32_t index;
-    zval handle;
-    if (!vt_get_raw(input, &index, 4) || index >= input->object_count) {
-        return false;
-    }
-    if (!vt_handle_wrap(&handle, vt_at(input->objects[index]))) {
+    vt_object *object = vt_get_arena_object(input);
+    if (object && !vt_handle_wrap(result, object)) {
         zend_throw_error(NULL, "Cannot receive a Shared object: shared memory is exhausted");
         return false;
     }
-    ZVAL_COPY_VALUE(result, &handle);
-    return true;
+    return object;
 }
 
 static ZEND_COLD bool differs(const zend_class_entry *class)

@@ -151,6 +151,8 @@ static zend_always_inline bool vt_put_array(vt_encode_walk *walk, zend_array *ar
 bool vt_put_if_seen(vt_encoder *encoder, const zval *value);
 bool vt_put_first_sight(vt_encoder *encoder, vt_tag tag, const zval *value);
 
+bool vt_put_arena_object(vt_encoder *encoder, const vt_object *object);
+
 /* Writes an object, or begins one. */
 bool vt_put_object(vt_encode_walk *walk, const zval *value);
 

@@ -86,12 +86,7 @@ static bool put_handle(vt_encode_walk *walk, const zval *value)
     if (!vt_handle_usable(handle)) {
         return refuse(walk, Z_OBJ_P(value), "it belongs to another process");
     }
-    uint32_t index = encoder->object_count;
-    if ((index & (index - 1)) == 0) {
-        encoder->objects = safe_erealloc(encoder->objects, MAX(index * 2UL, 1), sizeof(vt_offset), 0);
-    }
-    encoder->objects[encoder->object_count++] = vt_offset_of(handle->object);
-    return put_identity(encoder, value) && vt_put_tag(encoder, VT_TAG_SHARED, &index, 4);
+    return put_identity(encoder, value) && vt_put_arena_object(encoder, handle->object);
 }
 
 static bool put_enum(vt_encode_walk *walk, zend_object *object)

@@ -94,6 +94,22 @@ bool vt_put_first_sight(vt_encoder *encoder, vt_tag tag, const zval *value)
     return vt_put_tag(encoder, tag, "", 0);
 }
 
+bool vt_put_arena_object(vt_encoder *encoder, const vt_object *object)
+{
+    uint32_t index = encoder->object_count;
+    if ((index & (index - 1)) == 0) {
+        encoder->objects = safe_erealloc(encoder->objects, MAX(index * 2UL, 1), sizeof(vt_offset), 0);
+    }
+    encoder->objects[encoder->object_count++] = vt_offset_of(object);
+    return vt_put_tag(encoder, VT_TAG_SHARED, &index, 4);
+}
+
+bool vt_encode_blob(vt_encoder *encoder, const vt_blob *blob)
+{
+    return !encoder->refusal &&
+           (blob ? vt_put_arena_object(encoder, &blob->object) : vt_put_tag(encoder, VT_TAG_NULL, "", 0));
+}
+
 bool vt_encode_number(vt_encoder *encoder, uint64_t number)
 {
     return !encoder->refusal && vt_put_int(encoder, (int64_t)number);

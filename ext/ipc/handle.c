@@ -27,15 +27,15 @@ static void free_handle(zend_object *object)
     vt_handle *handle = vt_handle_from(object);
     vt_handle_unbind(handle);
     zend_object_std_dtor(object);
-    if (handle->companion) {
-        OBJ_RELEASE(handle->companion);
+    if (handle->local_state) {
+        vt_release_object(handle->local_state);
     }
 }
 
-static HashTable *report_companion(zend_object *object, zval **table, int *count)
+static HashTable *report_local_state(zend_object *object, zval **table, int *count)
 {
     zend_get_gc_buffer *buffer = zend_get_gc_buffer_create();
-    vt_report_object(buffer, vt_handle_from(object)->companion);
+    vt_report_object(buffer, vt_handle_from(object)->local_state);
     return vt_report_done(buffer, table, count);
 }
 
@@ -51,7 +51,7 @@ void vt_handle_startup(void)
     vt_handle_handlers = std_object_handlers;
     vt_handle_handlers.offset = offsetof(vt_handle, std);
     vt_handle_handlers.free_obj = free_handle;
-    vt_handle_handlers.get_gc = report_companion;
+    vt_handle_handlers.get_gc = report_local_state;
     vt_handle_handlers.compare = compare_handles;
 }
 
@@ -69,8 +69,7 @@ bool vt_handle_wrap(zval *result, vt_object *object)
 {
     ZVAL_OBJ(result, vt_handle_create(vt_handle_classes[object->kind]));
     if (!vt_handle_bind(vt_handle_from(Z_OBJ_P(result)), object)) {
-        zval_ptr_dtor(result);
-        ZVAL_UNDEF(result);
+        vt_clear_value(result);
         return false;
     }
     return true;

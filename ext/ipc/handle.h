@@ -7,8 +7,8 @@
 typedef struct vt_handle {
     vt_object *object;
     vt_hold *hold;
-    uint32_t generation;    /* The arena's when it was bound, and 0 before. */
-    zend_object *companion; /* Owned, optional: what its class keeps in this participant. */
+    uint32_t generation;      /* The arena's when it was bound, and 0 before. */
+    zend_object *local_state; /* Owned, optional: what its class keeps in this participant. */
     zend_object std;
 } vt_handle;
 

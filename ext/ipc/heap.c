@@ -1,51 +1,71 @@
 /*
- * Every chunk of the arena serves one size class for good, so blocks need no header. Small blocks move between the
- * participants' caches and a depot in batches. Large ones come in powers of two, whose untouched pages cost nothing,
- * and give their pages back to the system when freed.
+ * A large block is a run of chunks. Small blocks are cut from a chunk, all of one size class, so they need no header.
+ * Each participant caches a few; the others that are free are listed in their chunk, which is freed with the last.
  *
  * A block always leaves one list before it joins another: a death in between loses it, and never shares it.
  */
 #include "ext/ipc/heap.h"
 
-#include "ext/ipc/participant.h"
-
 #include <string.h>
-#include <sys/mman.h>
 
 #define GRAIN 16
 #define LARGEST_SMALL (VT_ARENA_CHUNK / 2)
-#define LARGE_CLASSES 19
-#define CLASSES (VT_HEAP_SMALL_CLASSES + LARGE_CLASSES)
-#define BATCH_BYTES 8192
-#define WARM_BYTES ((uint64_t)32 << 20) /* How much of the free large blocks keeps its pages, to spare the faults. */
+#define SMALL_CLASSES 40
+#define LARGE SMALL_CLASSES
+
+/* A participant gives back what it has freed at either of these. Each block can keep a chunk from being freed. */
+#define BATCH_BLOCKS 64
+#define BATCH_BYTES 32768
 
 typedef struct free_block {
     uint32_t next;  /* In grains. */
-    uint32_t bytes; /* Of the batch, from this block on. */
-    vt_offset next_batch;
+    uint32_t count; /* In a cache's `freed` list: of the blocks from this one on. */
 } free_block;
 
-typedef struct shelf {
+/* A chunk's `free_blocks`, which change in one store. */
+typedef union block_list {
+    uint64_t word;
+    struct {
+        uint32_t first, count;
+    };
+} block_list;
+
+typedef struct size_class {
     _Alignas(VT_CACHE_LINE) vt_lock lock;
-    vt_offset first;
-} shelf;
+    vt_arena_list chunks; /* Those that list a free block. */
+} size_class;
 
-typedef struct depot {
-    shelf warm[CLASSES], cold[CLASSES];
-    _Atomic uint64_t warm_bytes;
-    uint8_t chunk_classes[VT_ARENA_MAX_SIZE / VT_ARENA_CHUNK];
-} depot;
+/* One participant's lists for one size class, in grains. */
+typedef struct class_cache {
+    uint32_t freed;
+    uint32_t taken; /* What one chunk had free. */
+} class_cache;
 
-static depot *the_depot(void)
+typedef struct slot_cache {
+    _Alignas(VT_CACHE_LINE) class_cache classes[VT_HEAP_COUNT][SMALL_CLASSES];
+} slot_cache;
+
+typedef struct heap_table {
+    size_class classes[VT_HEAP_COUNT][SMALL_CLASSES];
+    slot_cache caches[VT_MAX_PARTICIPANTS];
+} heap_table;
+
+static VT_THREAD_LOCAL slot_cache *own_cache;
+
+static heap_table *the_table(void)
 {
-    return vt_at(atomic_load_explicit(vt_arena_root(VT_ROOT_HEAP), memory_order_relaxed));
+    return vt_arena_table(VT_ROOT_HEAP);
 }
 
-bool vt_heap_create(void)
+void vt_heap_create(void)
 {
-    vt_offset offset = vt_arena_carve(sizeof(depot));
-    *vt_arena_root(VT_ROOT_HEAP) = offset;
-    return offset;
+    vt_arena_add_table(VT_ROOT_HEAP, sizeof(heap_table));
+    vt_chunks_create();
+}
+
+void vt_heap_join(void)
+{
+    own_cache = &the_table()->caches[vt_self_slot()];
 }
 
 static unsigned highest_bit(size_t number)
@@ -68,123 +88,108 @@ static size_t small_size(unsigned class)
     return class < 8 ? (size_t)(class + 1) * GRAIN : (size_t)(5 + class % 4) << (class / 4 + 3);
 }
 
-static size_t large_size(unsigned class)
+static free_block *block_at(uint32_t grains)
 {
-    return VT_ARENA_CHUNK << (class - VT_HEAP_SMALL_CLASSES);
+    return vt_at((vt_offset)grains * GRAIN);
 }
 
-static void shelve(shelf *shelf, vt_offset batch)
+/* Gives each block of a cache's list back to its chunk, and frees the chunks that have all of theirs again. */
+static void give_back(uint32_t *list, vt_heap heap, unsigned number)
 {
-    vt_lock_acquire(&shelf->lock);
-    ((free_block *)vt_at(batch))->next_batch = shelf->first;
-    vt_lock_set(&shelf->lock, &shelf->first, batch);
-    vt_unlock(&shelf->lock);
-}
-
-static vt_offset unshelve(shelf *shelf)
-{
-    vt_lock_acquire(&shelf->lock);
-    vt_offset batch = shelf->first;
-    if (batch) {
-        vt_lock_set(&shelf->lock, &shelf->first, ((free_block *)vt_at(batch))->next_batch);
-    }
-    vt_unlock(&shelf->lock);
-    return batch;
-}
-
-static vt_offset take(vt_offset *list)
-{
-    vt_offset first = *list;
+    uint32_t next = *list;
     *list = 0;
+    vt_order_stores();
+    size_class *class = &the_table()->classes[heap][number];
+    size_t blocks_in_chunk = VT_ARENA_CHUNK / small_size(number);
+    while (next) {
+        const vt_chunk *emptied = NULL;
+        vt_lock_acquire(&class->lock);
+        while (next && !emptied) {
+            vt_chunk *chunk = vt_chunk_at((vt_offset)next * GRAIN);
+            block_list before = {chunk->free_blocks}, after = {.first = next, .count = before.count + 1};
+            assert(after.count <= blocks_in_chunk && "a block is freed once");
+            next = block_at(after.first)->next;
+            block_at(after.first)->next = before.first;
+            vt_lock_set(&class->lock, &chunk->free_blocks, after.word);
+            if (!before.count) {
+                vt_arena_list_add(&class->lock, &class->chunks, &chunk->node);
+            }
+            if (after.count == blocks_in_chunk) {
+                vt_arena_list_remove(&class->lock, &chunk->node);
+                emptied = chunk;
+            }
+            vt_lock_commit(&class->lock);
+        }
+        vt_unlock(&class->lock);
+        if (emptied) {
+            vt_run_free(vt_chunk_start(emptied));
+        }
+    }
+}
+
+void vt_heap_flush(uint32_t slot)
+{
+    for (vt_heap heap = 0; heap < VT_HEAP_COUNT; heap++) {
+        for (unsigned number = 0; number < SMALL_CLASSES; number++) {
+            class_cache *cache = &the_table()->caches[slot].classes[heap][number];
+            give_back(&cache->freed, heap, number);
+            give_back(&cache->taken, heap, number);
+        }
+    }
+}
+
+static vt_offset alloc_run(vt_heap heap, size_t size, unsigned number)
+{
+    vt_offset run = vt_run_alloc(heap, size);
+    if (!run) {
+        vt_heap_flush(vt_self_slot());
+        run = vt_run_alloc(heap, size);
+    }
+    if (run) {
+        vt_chunk_at(run)->size_class = (uint8_t)number;
+        vt_chunk_at(run)->free_blocks = 0;
+    }
+    return run;
+}
+
+/* Returns a list of all the free blocks of one chunk, or 0. */
+static uint32_t take_blocks(vt_heap heap, unsigned number)
+{
+    size_class *class = &the_table()->classes[heap][number];
+    vt_lock_acquire(&class->lock);
+    vt_chunk *chunk = (vt_chunk *)vt_arena_list_next(&class->chunks, &class->chunks);
+    uint32_t first = chunk ? (block_list){chunk->free_blocks}.first : 0;
+    if (chunk) {
+        vt_lock_set(&class->lock, &chunk->free_blocks, 0);
+        vt_arena_list_remove(&class->lock, &chunk->node);
+    }
+    vt_unlock(&class->lock);
+    vt_offset start = first ? 0 : alloc_run(heap, VT_ARENA_CHUNK, number);
+    size_t size = small_size(number);
+    for (size_t count = start ? VT_ARENA_CHUNK / size : 0; count-- > 0;) {
+        uint32_t block = (uint32_t)((start + count * size) / GRAIN);
+        block_at(block)->next = first;
+        first = block;
+    }
     vt_order_stores();
     return first;
 }
 
-static vt_offset carve(unsigned class, size_t size)
+void *vt_heap_alloc_in(vt_heap heap, size_t size)
 {
-    vt_offset start = vt_arena_carve(size);
-    if (start) {
-        the_depot()->chunk_classes[start / VT_ARENA_CHUNK] = (uint8_t) class;
-    }
-    return start;
-}
-
-static void free_small(vt_offset offset, unsigned class)
-{
-    vt_heap_cache *cache = &vt_self->cache;
-    vt_offset next = cache->active[class];
-    uint32_t bytes = next ? ((free_block *)vt_at(next))->bytes : 0;
-    if (bytes >= BATCH_BYTES) {
-        if (cache->spare[class]) {
-            shelve(&the_depot()->warm[class], take(&cache->spare[class]));
-        }
-        cache->spare[class] = take(&cache->active[class]);
-        next = bytes = 0;
-    }
-    free_block *block = vt_at(offset);
-    block->next = (uint32_t)(next / GRAIN);
-    block->bytes = bytes + (uint32_t)small_size(class);
-    vt_order_stores();
-    cache->active[class] = offset;
-}
-
-/* Returns the first block of a batch that is in no list but the cache's active one. */
-static vt_offset refill(vt_heap_cache *cache, unsigned class)
-{
-    vt_offset batch = cache->spare[class] ? take(&cache->spare[class]) : unshelve(&the_depot()->warm[class]);
-    if (batch) {
-        return batch;
-    }
-    vt_offset chunk = carve(class, VT_ARENA_CHUNK);
-    size_t size = small_size(class);
-    for (size_t count = chunk ? VT_ARENA_CHUNK / size : 0; count-- > 0;) {
-        free_small(chunk + count * size, class);
-    }
-    return cache->active[class];
-}
-
-static void *alloc_large(size_t size)
-{
-    if (size > large_size(CLASSES - 1)) {
-        return NULL;
-    }
-    unsigned class = VT_HEAP_SMALL_CLASSES + highest_bit(size - 1) - highest_bit(LARGEST_SMALL);
-    depot *depot = the_depot();
-    vt_offset block = unshelve(&depot->warm[class]);
-    if (block) {
-        depot->warm_bytes -= large_size(class);
-    } else if (!(block = unshelve(&depot->cold[class])) && !(block = carve(class, large_size(class)))) {
-        return NULL;
-    }
-    return vt_at(block);
-}
-
-static void free_large(vt_offset block, unsigned class)
-{
-    depot *depot = the_depot();
-    size_t size = large_size(class);
-    if (depot->warm_bytes + size <= WARM_BYTES) {
-        depot->warm_bytes += size;
-        shelve(&depot->warm[class], block);
-    } else {
-        madvise(vt_at(block), size, MADV_REMOVE);
-        shelve(&depot->cold[class], block);
-    }
-}
-
-void *vt_heap_alloc(size_t size)
-{
+    assert(vt_self && "only a participant allocates");
     if (size > LARGEST_SMALL) {
-        return alloc_large(size);
+        vt_offset run = alloc_run(heap, size, LARGE);
+        return run ? vt_at(run) : NULL;
     }
-    unsigned class = small_class(size);
-    vt_heap_cache *cache = &vt_self->cache;
-    vt_offset offset = cache->active[class];
-    if (!offset && !(offset = refill(cache, class))) {
+    unsigned number = small_class(size);
+    class_cache *cache = &own_cache->classes[heap][number];
+    uint32_t *list = cache->freed ? &cache->freed : &cache->taken;
+    if (!*list && !(*list = take_blocks(heap, number))) {
         return NULL;
     }
-    free_block *block = vt_at(offset);
-    cache->active[class] = (vt_offset)block->next * GRAIN;
+    free_block *block = block_at(*list);
+    *list = block->next;
     vt_order_stores();
     return block;
 }
@@ -198,10 +203,19 @@ void *vt_heap_zalloc(size_t size)
 void vt_heap_free(void *block)
 {
     vt_offset offset = vt_offset_of(block);
-    unsigned class = the_depot()->chunk_classes[offset / VT_ARENA_CHUNK];
-    if (class < VT_HEAP_SMALL_CLASSES) {
-        free_small(offset, class);
-    } else {
-        free_large(offset, class);
+    const vt_chunk *chunk = vt_chunk_at(offset);
+    unsigned number = chunk->size_class;
+    if (number == LARGE) {
+        vt_run_free(offset);
+        return;
     }
+    uint32_t *freed = &own_cache->classes[chunk->heap][number].freed;
+    uint32_t count = *freed ? block_at(*freed)->count : 0;
+    if (count == BATCH_BLOCKS || count * small_size(number) >= BATCH_BYTES) {
+        give_back(freed, chunk->heap, number);
+        count = 0;
+    }
+    *(free_block *)block = (free_block){*freed, count + 1};
+    vt_order_stores();
+    *freed = (uint32_t)(offset / GRAIN);
 }

@@ -6,23 +6,28 @@
 #ifndef VOLTAIC_IPC_HEAP_H
 #define VOLTAIC_IPC_HEAP_H
 
-#include "ext/ipc/arena.h"
+#include "ext/ipc/chunks.h"
 
-/* Uninitialised; aligned to 16, and to a cache line if SIZE is a multiple of one. NULL when the arena is full. */
-void *vt_heap_alloc(size_t size);
+/*
+ * Uninitialised; aligned to 16, and to a cache line if SIZE is a multiple of one. NULL with ENOMEM when the arena is
+ * full, and with EDQUOT at the heap's limit.
+ */
+void *vt_heap_alloc_in(vt_heap heap, size_t size);
+
+static inline void *vt_heap_alloc(size_t size)
+{
+    return vt_heap_alloc_in(VT_HEAP_GENERAL, size);
+}
+
 void *vt_heap_zalloc(size_t size);
 void vt_heap_free(void *block);
 
 /* The rest is for participant.c. */
 
-#define VT_HEAP_SMALL_CLASSES 40
+void vt_heap_create(void);
+void vt_heap_join(void);
 
-/* The free small blocks that one participant keeps to itself. They pass to its slot's next occupant. */
-typedef struct vt_heap_cache {
-    vt_offset active[VT_HEAP_SMALL_CLASSES];
-    vt_offset spare[VT_HEAP_SMALL_CLASSES]; /* A full batch, so that hovering around one does not reach the depot. */
-} vt_heap_cache;
-
-bool vt_heap_create(void);
+/* Gives back the free blocks that a slot keeps to itself. The slot is the caller's, or has no occupant. */
+void vt_heap_flush(uint32_t slot);
 
 #endif

@@ -51,7 +51,7 @@ static void after_request(void)
 {
     vt_encoders_forget();
     if (vt_self) {
-        vt_holdings_clear(&vt_self->holdings, vt_self_id);
+        vt_holdings_clear(vt_own_holdings, vt_self_id);
     }
 }
 

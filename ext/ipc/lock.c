@@ -1,7 +1,5 @@
 #include "ext/ipc/lock.h"
 
-#include "ext/ipc/participant.h"
-
 #include <sched.h>
 #include <time.h>
 

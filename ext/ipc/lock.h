@@ -10,7 +10,7 @@
 #ifndef VOLTAIC_IPC_LOCK_H
 #define VOLTAIC_IPC_LOCK_H
 
-#include "ext/ipc/arena.h"
+#include "ext/ipc/slots.h"
 
 #include <assert.h>
 
@@ -26,9 +26,6 @@ typedef struct vt_lock {
         uint64_t before;
     } journal[VT_LOCK_JOURNAL];
 } vt_lock;
-
-/* The calling participant's identity, which no later occupant of its slot shares; 0 before it joins. */
-extern VT_THREAD_LOCAL uint32_t vt_self_id;
 
 void vt_lock_contend(vt_lock *lock);
 

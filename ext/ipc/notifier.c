@@ -1,86 +1,142 @@
 #include "ext/ipc/notifier.h"
 
-#include "ext/ipc/participant.h"
+#include "loop/descriptor.h"
 
 #include <poll.h>
+#include <string.h>
 #include <sys/eventfd.h>
+#include <unistd.h>
 
 enum {
     AWAKE,
-    RUNG,
+    NOTIFIED,
     ASLEEP
 };
 
-#define MOST_OWED 16
+#define MOST_POSTPONED 16
 
-static VT_THREAD_LOCAL uint16_t owed[MOST_OWED];
-static VT_THREAD_LOCAL unsigned owed_count;
+typedef struct slot_notifier {
+    _Alignas(VT_CACHE_LINE) _Atomic uint32_t state;
+    _Atomic uint32_t tokens_written, tokens_read;
+    _Atomic bool tokens_lost;
+    _Alignas(VT_CACHE_LINE) vt_lock tokens_lock;
+    uint32_t tokens[VT_NOTIFIER_TOKENS];
+} slot_notifier;
+
+static int descriptors[VT_MAX_PARTICIPANTS];
+static uint32_t descriptor_count;
+
+static VT_THREAD_LOCAL uint16_t postponed[MOST_POSTPONED];
+static VT_THREAD_LOCAL unsigned postponed_count;
+
+static slot_notifier *notifier_at(uint32_t slot)
+{
+    return (slot_notifier *)vt_arena_table(VT_ROOT_NOTIFIERS) + slot;
+}
+
+static slot_notifier *own_notifier(void)
+{
+    assert(vt_self && "only a participant has a notifier");
+    return notifier_at(vt_self_slot());
+}
+
+void vt_notifiers_create(void)
+{
+    vt_arena_add_table(VT_ROOT_NOTIFIERS, VT_MAX_PARTICIPANTS * sizeof(slot_notifier));
+}
+
+bool vt_notifiers_open_next(void)
+{
+    int descriptor = vt_above_standard_streams(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK));
+    if (descriptor >= 0) {
+        descriptors[descriptor_count++] = descriptor;
+    }
+    return descriptor >= 0;
+}
+
+void vt_notifiers_adopt(const int *inherited, uint32_t count)
+{
+    memcpy(descriptors, inherited, count * sizeof(int));
+    descriptor_count = count;
+}
+
+void vt_notifiers_close_from(uint32_t slot)
+{
+    while (descriptor_count > slot) {
+        close(descriptors[--descriptor_count]);
+    }
+}
+
+int vt_participant_descriptor(uint32_t slot)
+{
+    return descriptors[slot];
+}
 
 void vt_notify(uint32_t slot)
 {
-    if (atomic_exchange(&vt_participant_at(slot)->notifier.state, RUNG) == ASLEEP) {
+    if (atomic_exchange(&notifier_at(slot)->state, NOTIFIED) == ASLEEP) {
         eventfd_write(vt_participant_descriptor(slot), 1);
     }
 }
 
 void vt_notify_later(uint32_t slot)
 {
-    if (owed_count && owed[owed_count - 1] == slot) {
+    if (postponed_count && postponed[postponed_count - 1] == slot) {
         return;
     }
-    if (owed_count == MOST_OWED) {
+    if (postponed_count == MOST_POSTPONED) {
         vt_notifier_flush();
     }
-    owed[owed_count++] = (uint16_t)slot;
+    postponed[postponed_count++] = (uint16_t)slot;
 }
 
 void vt_notifier_flush(void)
 {
-    for (unsigned i = 0; i < owed_count; i++) {
-        vt_notify(owed[i]);
+    for (unsigned i = 0; i < postponed_count; i++) {
+        vt_notify(postponed[i]);
     }
-    owed_count = 0;
+    postponed_count = 0;
 }
 
-void vt_notifier_alarm(uint32_t slot)
+void vt_notify_of_everything(uint32_t slot)
 {
-    vt_notifier *notifier = &vt_participant_at(slot)->notifier;
-    notifier->notes_lost = true;
-    notifier->state = RUNG;
+    slot_notifier *notifier = notifier_at(slot);
+    notifier->tokens_lost = true;
+    notifier->state = NOTIFIED;
     eventfd_write(vt_participant_descriptor(slot), 1);
 }
 
 bool vt_notifier_asleep(uint32_t slot)
 {
-    return vt_participant_at(slot)->notifier.state == ASLEEP;
+    return notifier_at(slot)->state == ASLEEP;
 }
 
-static bool has_rung(const void *notifier)
+static bool is_notified(const void *notifier)
 {
-    return ((const vt_notifier *)notifier)->state == RUNG;
+    return ((const slot_notifier *)notifier)->state == NOTIFIED;
 }
 
 bool vt_notifier_pending(void)
 {
-    return has_rung(&vt_self->notifier);
+    return is_notified(own_notifier());
 }
 
 bool vt_notifier_spin(uint64_t nanoseconds)
 {
     uint32_t asleep = ASLEEP;
-    atomic_compare_exchange_strong(&vt_self->notifier.state, &asleep, AWAKE);
-    return vt_spin_for(nanoseconds, has_rung, &vt_self->notifier);
+    atomic_compare_exchange_strong(&own_notifier()->state, &asleep, AWAKE);
+    return vt_spin_for(nanoseconds, is_notified, own_notifier());
 }
 
 bool vt_notifier_answer(void)
 {
-    return vt_self->notifier.state != AWAKE && atomic_exchange(&vt_self->notifier.state, AWAKE) == RUNG;
+    return own_notifier()->state != AWAKE && atomic_exchange(&own_notifier()->state, AWAKE) == NOTIFIED;
 }
 
 bool vt_notifier_arm(void)
 {
     uint32_t state = AWAKE;
-    return atomic_compare_exchange_strong(&vt_self->notifier.state, &state, ASLEEP) || state == ASLEEP;
+    return atomic_compare_exchange_strong(&own_notifier()->state, &state, ASLEEP) || state == ASLEEP;
 }
 
 void vt_notifier_drain(void)
@@ -91,36 +147,36 @@ void vt_notifier_drain(void)
 
 bool vt_notifier_sleep(int milliseconds)
 {
-    struct pollfd bell = {.fd = vt_participant_descriptor(vt_self_slot()), .events = POLLIN};
-    /* The descriptor can still be readable from a ring that has been answered. */
-    while (vt_notifier_arm() && poll(&bell, 1, milliseconds) > 0) {
+    struct pollfd readable = {.fd = vt_participant_descriptor(vt_self_slot()), .events = POLLIN};
+    /* The descriptor can still be readable from a notification that has been answered. */
+    while (vt_notifier_arm() && poll(&readable, 1, milliseconds) > 0) {
         vt_notifier_drain();
     }
     return vt_notifier_pending();
 }
 
-void vt_notifier_post(uint32_t slot, uint32_t note)
+void vt_notifier_post(uint32_t slot, uint32_t token)
 {
-    vt_notifier *notifier = &vt_participant_at(slot)->notifier;
-    vt_lock_acquire(&notifier->notes_lock);
-    uint32_t written = notifier->notes_written;
-    if (written - notifier->notes_read < VT_NOTIFIER_NOTES) {
-        notifier->notes[written % VT_NOTIFIER_NOTES] = note;
-        atomic_store_explicit(&notifier->notes_written, written + 1, memory_order_release);
+    slot_notifier *notifier = notifier_at(slot);
+    vt_lock_acquire(&notifier->tokens_lock);
+    uint32_t written = notifier->tokens_written;
+    if (written - notifier->tokens_read < VT_NOTIFIER_TOKENS) {
+        notifier->tokens[written % VT_NOTIFIER_TOKENS] = token;
+        atomic_store_explicit(&notifier->tokens_written, written + 1, memory_order_release);
     } else {
-        notifier->notes_lost = true;
+        notifier->tokens_lost = true;
     }
-    vt_unlock(&notifier->notes_lock);
+    vt_unlock(&notifier->tokens_lock);
     vt_notify_later(slot);
 }
 
-bool vt_notifier_read_notes(void (*read)(uint32_t note))
+bool vt_notifier_read_tokens(void (*read)(uint32_t token))
 {
-    vt_notifier *notifier = &vt_self->notifier;
-    for (uint32_t next = notifier->notes_read, end = notifier->notes_written; next != end; next++) {
-        uint32_t note = notifier->notes[next % VT_NOTIFIER_NOTES];
-        atomic_store_explicit(&notifier->notes_read, next + 1, memory_order_release);
-        read(note);
+    slot_notifier *notifier = own_notifier();
+    for (uint32_t next = notifier->tokens_read, end = notifier->tokens_written; next != end; next++) {
+        uint32_t token = notifier->tokens[next % VT_NOTIFIER_TOKENS];
+        atomic_store_explicit(&notifier->tokens_read, next + 1, memory_order_release);
+        read(token);
     }
-    return !notifier->notes_lost || !atomic_exchange(&notifier->notes_lost, false);
+    return !notifier->tokens_lost || !atomic_exchange(&notifier->tokens_lost, false);
 }

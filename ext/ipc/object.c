@@ -1,6 +1,6 @@
 #include "ext/ipc/object.h"
 
-#include "ext/ipc/participant.h"
+#include "ext/ipc/heap.h"
 
 #define HOLDS_PER_PAGE 255
 
@@ -13,38 +13,50 @@ typedef struct hold_page {
 } hold_page;
 
 vt_kind_hooks vt_kinds[VT_KIND_COUNT];
+VT_THREAD_LOCAL vt_holdings *vt_own_holdings;
 
-static VT_THREAD_LOCAL vt_object *doomed;
+static VT_THREAD_LOCAL vt_object *unreferenced;
 static VT_THREAD_LOCAL bool destroying;
+
+void vt_holdings_create(void)
+{
+    vt_arena_add_table(VT_ROOT_HOLDINGS, VT_MAX_PARTICIPANTS * sizeof(vt_holdings));
+}
+
+vt_holdings *vt_holdings_at(uint32_t slot)
+{
+    return (vt_holdings *)vt_arena_table(VT_ROOT_HOLDINGS) + slot;
+}
 
 void *vt_object_create(vt_kind kind, size_t size)
 {
-    vt_object *object = vt_heap_alloc(size);
+    vt_object *object = vt_heap_alloc_in(vt_kind_is_stored(kind) ? VT_HEAP_STORED : VT_HEAP_GENERAL, size);
     if (object) {
         atomic_init(&object->references, 1);
         object->kind = kind;
         object->size = size;
-        vt_tally(&vt_self->holdings.bytes[kind], (int64_t)size);
+        vt_tally(&vt_own_holdings->bytes[kind], (int64_t)size);
     }
     return object;
 }
 
 void vt_object_release(vt_object *object)
 {
+    assert(object->references && object->kind < VT_KIND_COUNT && "only a live object is released");
     /* Whoever has the only reference needs no atomic write: nobody else can be making another. */
     if (atomic_load_explicit(&object->references, memory_order_acquire) != 1 &&
         atomic_fetch_sub_explicit(&object->references, 1, memory_order_acq_rel) != 1) {
         return;
     }
-    vt_tally(&vt_self->holdings.bytes[object->kind], -(int64_t)object->size);
-    object->next = doomed;
-    doomed = object;
+    vt_tally(&vt_own_holdings->bytes[object->kind], -(int64_t)object->size);
+    object->next = unreferenced;
+    unreferenced = object;
     if (destroying) {
         return;
     }
     destroying = true;
-    while ((object = doomed)) {
-        doomed = object->next;
+    while ((object = unreferenced)) {
+        unreferenced = object->next;
         if (vt_kinds[object->kind].destroy) {
             vt_kinds[object->kind].destroy(object);
         }
@@ -77,7 +89,7 @@ static bool add_page(vt_holdings *holdings)
 
 vt_hold *vt_hold_adopt(vt_object *object)
 {
-    vt_holdings *holdings = &vt_self->holdings;
+    vt_holdings *holdings = vt_own_holdings;
     if (!holdings->vacant && !add_page(holdings)) {
         return NULL;
     }
@@ -89,8 +101,9 @@ vt_hold *vt_hold_adopt(vt_object *object)
 
 vt_object *vt_hold_end(vt_hold *hold)
 {
+    assert(!(hold->object & VACANT) && "a hold ends once");
     vt_object *object = vt_at(hold->object);
-    vacate(&vt_self->holdings, hold);
+    vacate(vt_own_holdings, hold);
     return object;
 }
 
@@ -138,7 +151,7 @@ int64_t vt_kind_bytes(vt_kind kind)
 {
     int64_t bytes = 0;
     for (uint32_t slot = 0; slot < vt_participant_count(); slot++) {
-        bytes += atomic_load_explicit(&vt_participant_at(slot)->holdings.bytes[kind], memory_order_relaxed);
+        bytes += atomic_load_explicit(&vt_holdings_at(slot)->bytes[kind], memory_order_relaxed);
     }
     return bytes;
 }

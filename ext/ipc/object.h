@@ -12,7 +12,7 @@
 
 typedef enum vt_kind {
     VT_KIND_MESSAGE, /* A vt_blob in transit. */
-    VT_KIND_VALUE,   /* A vt_blob stored in a Shared object, which counts towards SHARED_MAX_BYTES. */
+    VT_KIND_VALUE,   /* A vt_blob stored in a Shared object. */
     VT_KIND_TASK,    /* For offload/ to define. */
     VT_KIND_LINK,    /* From here on, ext/shared's. */
     VT_KIND_TABLE,
@@ -27,6 +27,12 @@ typedef enum vt_kind {
     VT_KIND_POOL,
     VT_KIND_COUNT
 } vt_kind;
+
+/* Whether it counts towards SHARED_MAX_BYTES. */
+static inline bool vt_kind_is_stored(vt_kind kind)
+{
+    return kind == VT_KIND_VALUE || kind >= VT_KIND_LINK;
+}
 
 /* The first member of every object. */
 typedef struct vt_object {
@@ -76,10 +82,16 @@ void vt_hold_drop(vt_hold *hold);
 
 /* One participant's holds, and its share of the accounts. */
 typedef struct vt_holdings {
-    vt_offset pages, vacant;
+    _Alignas(VT_CACHE_LINE) vt_offset pages;
+    vt_offset vacant;
     _Atomic int64_t bytes[VT_KIND_COUNT];
     _Atomic int64_t events[8]; /* For ext/shared to count. */
 } vt_holdings;
+
+extern VT_THREAD_LOCAL vt_holdings *vt_own_holdings;
+
+void vt_holdings_create(void);
+vt_holdings *vt_holdings_at(uint32_t slot);
 
 /* Abandons and drops every hold of the participant ID, which is the caller or has gone. */
 void vt_holdings_clear(vt_holdings *holdings, uint32_t id);

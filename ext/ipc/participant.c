@@ -4,49 +4,16 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/eventfd.h>
-#include <unistd.h>
 
-typedef struct roster {
-    _Atomic uint32_t count;
-    vt_participant slots[VT_MAX_PARTICIPANTS];
-} roster;
-
-VT_THREAD_LOCAL vt_participant *vt_self;
-VT_THREAD_LOCAL uint32_t vt_self_id;
 void (*vt_participant_reserved)(void);
 
 /* Only the process that created the arena adds slots, so a lock of its own is enough. */
-static pthread_mutex_t admission = PTHREAD_MUTEX_INITIALIZER;
-static int notifiers[VT_MAX_PARTICIPANTS];
-static uint32_t notifier_count;
-
-static roster *the_roster(void)
-{
-    return vt_at(atomic_load_explicit(vt_arena_root(VT_ROOT_PARTICIPANTS), memory_order_relaxed));
-}
-
-uint32_t vt_participant_count(void)
-{
-    return the_roster()->count;
-}
-
-vt_participant *vt_participant_at(uint32_t slot)
-{
-    return &the_roster()->slots[slot];
-}
-
-int vt_participant_descriptor(uint32_t slot)
-{
-    return notifiers[slot];
-}
+static pthread_mutex_t slots_mutex = PTHREAD_MUTEX_INITIALIZER;
 
 static void forget_parent(void)
 {
-    while (notifier_count) {
-        close(notifiers[--notifier_count]);
-    }
-    pthread_mutex_init(&admission, NULL);
+    vt_notifiers_close_from(0);
+    pthread_mutex_init(&slots_mutex, NULL);
     vt_self = NULL;
     vt_self_id = 0;
     vt_arena_forget();
@@ -58,42 +25,31 @@ static bool create_arena(void)
     if (!vt_arena_create()) {
         return false;
     }
-    /* Even the smallest arena has room for these. */
-    *vt_arena_root(VT_ROOT_PARTICIPANTS) = vt_arena_carve(sizeof(roster));
-    return vt_heap_create();
+    vt_slots_create();
+    vt_notifiers_create();
+    vt_holdings_create();
+    vt_heap_create(); /* Last, since it takes the rest. */
+    return true;
 }
 
 static int add_slot(bool reserved)
 {
-    if (notifier_count == VT_MAX_PARTICIPANTS) {
+    uint32_t slot = vt_participant_count();
+    if (slot == VT_MAX_PARTICIPANTS) {
         errno = EUSERS;
         return -1;
     }
-    int notifier = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    if (notifier < 0) {
+    if (!vt_notifiers_open_next()) {
         return -1;
     }
-    uint32_t slot = notifier_count++;
-    notifiers[slot] = notifier;
-    vt_participant *participant = vt_participant_at(slot);
-    participant->id = slot;
-    participant->reserved = reserved;
-
-    pthread_mutexattr_t attributes;
-    pthread_mutexattr_init(&attributes);
-    pthread_mutexattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED);
-    pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
-    pthread_mutex_init(&participant->life, &attributes);
-    pthread_mutexattr_destroy(&attributes);
-
-    the_roster()->count = notifier_count;
+    vt_slots_add(reserved);
     return (int)slot;
 }
 
 /* A threaded server's threads come and go without telling us. They hold nothing between requests. */
 static int find_slot(void)
 {
-    for (uint32_t slot = 0; slot < notifier_count; slot++) {
+    for (uint32_t slot = 0; slot < vt_participant_count(); slot++) {
         const vt_participant *participant = vt_participant_at(slot);
         if (!participant->reserved && vt_participant_gone(participant->id)) {
             return (int)slot;
@@ -107,31 +63,34 @@ bool vt_participant_open(void)
     if (vt_self) {
         return true;
     }
-    pthread_mutex_lock(&admission);
+    pthread_mutex_lock(&slots_mutex);
     int slot = vt_arena.base || create_arena() ? find_slot() : -1;
     if (slot >= 0) {
         vt_participant_join((uint32_t)slot);
     }
-    pthread_mutex_unlock(&admission);
+    pthread_mutex_unlock(&slots_mutex);
     return slot >= 0;
 }
 
 int vt_participant_reserve(uint32_t count)
 {
-    pthread_mutex_lock(&admission);
-    uint32_t first = notifier_count;
-    while (notifier_count < first + count && add_slot(true) >= 0) {
+    pthread_mutex_lock(&slots_mutex);
+    uint32_t first = vt_participant_count(), added = 0;
+    while (added < count && add_slot(true) >= 0) {
+        added++;
     }
-    int slot = notifier_count == first + count ? (int)first : -1;
-    while (slot < 0 && notifier_count > first) {
-        the_roster()->count = --notifier_count;
-        close(notifiers[notifier_count]);
+    bool reserved = added == count;
+    if (!reserved) {
+        while (added-- > 0) {
+            vt_slots_remove_last();
+        }
+        vt_notifiers_close_from(first);
     }
-    pthread_mutex_unlock(&admission);
-    if (slot >= 0 && vt_participant_reserved) {
+    pthread_mutex_unlock(&slots_mutex);
+    if (reserved && vt_participant_reserved) {
         vt_participant_reserved();
     }
-    return slot;
+    return reserved ? (int)first : -1;
 }
 
 size_t vt_participant_descriptors(int descriptors[static VT_MAX_PARTICIPANTS + 1])
@@ -139,76 +98,47 @@ size_t vt_participant_descriptors(int descriptors[static VT_MAX_PARTICIPANTS + 1
     uint32_t count = vt_participant_count();
     descriptors[0] = vt_arena.descriptor;
     for (uint32_t slot = 0; slot < count; slot++) {
-        descriptors[slot + 1] = notifiers[slot];
+        descriptors[slot + 1] = vt_participant_descriptor(slot);
     }
     return count + 1;
 }
 
 bool vt_participant_attach(const int *descriptors, size_t count)
 {
-    assert(!vt_arena.base && count >= 1 && count <= VT_MAX_PARTICIPANTS + 1);
+    assert(!vt_arena.base && count >= 1 && count <= VT_MAX_PARTICIPANTS + 1 && "a new process attaches once");
     vt_on_fork(forget_parent);
     for (size_t i = 0; i < count; i++) {
         if (fcntl(descriptors[i], F_SETFD, FD_CLOEXEC) != 0) {
             return false;
         }
     }
-    for (notifier_count = 0; notifier_count + 1 < count; notifier_count++) {
-        notifiers[notifier_count] = descriptors[notifier_count + 1];
-    }
+    vt_notifiers_adopt(descriptors + 1, (uint32_t)count - 1);
     return vt_arena_attach(descriptors[0]);
-}
-
-static bool take_life(vt_participant *participant)
-{
-    int status = pthread_mutex_trylock(&participant->life);
-    if (status == EOWNERDEAD) {
-        status = pthread_mutex_consistent(&participant->life);
-    }
-    return status == 0;
 }
 
 void vt_participant_join(uint32_t slot)
 {
-    vt_participant *participant = vt_participant_at(slot);
-    while (!take_life(participant)) {
-        sched_yield(); /* Somebody is looking whether the last occupant has gone. */
-    }
-    uint32_t id = participant->id + VT_MAX_PARTICIPANTS;
-    vt_self_id = id < VT_MAX_PARTICIPANTS ? id + VT_MAX_PARTICIPANTS : id;
-    participant->id = vt_self_id;
-    vt_self = participant;
+    assert(!vt_self && "a thread occupies one slot at a time");
+    vt_slots_occupy(slot);
+    vt_heap_join();
+    vt_own_holdings = vt_holdings_at(slot);
 }
 
 void vt_participant_leave(void)
 {
-    if (!vt_self) {
-        return;
+    if (vt_self) {
+        vt_holdings_clear(vt_own_holdings, vt_self_id);
+        vt_heap_flush(vt_self_slot());
+        vt_slots_vacate();
     }
-    vt_holdings_clear(&vt_self->holdings, vt_self_id);
-    pthread_mutex_unlock(&vt_self->life);
-    vt_self = NULL;
-    vt_self_id = 0;
-}
-
-bool vt_participant_gone(uint32_t id)
-{
-    vt_participant *participant = vt_participant_at(vt_slot_of(id));
-    if (participant->id != id) {
-        return true;
-    }
-    if (!take_life(participant)) {
-        return false;
-    }
-    pthread_mutex_unlock(&participant->life);
-    return true;
 }
 
 void vt_participant_reclaim(uint32_t slot)
 {
-    vt_participant *participant = vt_participant_at(slot);
-    vt_holdings_clear(&participant->holdings, participant->id);
+    vt_holdings_clear(vt_holdings_at(slot), vt_participant_at(slot)->id);
+    vt_heap_flush(slot);
+    vt_heap_flush(vt_self_slot());
     for (uint32_t other = 0; other < vt_participant_count(); other++) {
-        vt_notifier_alarm(other);
+        vt_notify_of_everything(other);
     }
 }

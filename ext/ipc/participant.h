@@ -6,7 +6,7 @@
  *   A worker process:  vt_participant_attach(descriptors), then the same.
  *   When one has gone: vt_participant_reclaim(slot). Its replacement may then join the same slot.
  *
- * A process can ring only the notifiers that it was given, so reserve every slot before starting the first process.
+ * A process can notify only the notifiers that it was given, so reserve every slot before starting the first process.
  */
 #ifndef VOLTAIC_IPC_PARTICIPANT_H
 #define VOLTAIC_IPC_PARTICIPANT_H
@@ -14,33 +14,6 @@
 #include "ext/ipc/heap.h"
 #include "ext/ipc/notifier.h"
 #include "ext/ipc/object.h"
-
-#include <pthread.h>
-
-#define VT_MAX_PARTICIPANTS 1024
-
-/* Lives in the arena. Only ipc/ looks inside. */
-typedef struct vt_participant {
-    vt_notifier notifier;
-    _Alignas(VT_CACHE_LINE) pthread_mutex_t life; /* Robust and held throughout, so the kernel reports a death. */
-    _Atomic uint32_t id;
-    bool reserved; /* For workers, rather than taken by a thread that came by itself. */
-    _Alignas(VT_CACHE_LINE) vt_heap_cache cache;
-    vt_holdings holdings;
-} vt_participant;
-
-/* NULL until the caller joins, and again in the child of a fork. */
-extern VT_THREAD_LOCAL vt_participant *vt_self;
-
-static inline uint32_t vt_slot_of(uint32_t id)
-{
-    return id % VT_MAX_PARTICIPANTS;
-}
-
-static inline uint32_t vt_self_slot(void)
-{
-    return vt_slot_of(vt_self_id);
-}
 
 /* Creates the arena unless there is one, and joins a slot unless the caller has one. */
 bool vt_participant_open(void);
@@ -68,19 +41,15 @@ void vt_participant_leave(void);
 
 /*
  * The one call to make when a worker has died (never for a thread that is only stuck). It marks the Mutexes that the
- * worker held as corrupted, resets its Onces, ends its waits, drops its holds, and rings every notifier in case it
- * died owing a ring. It runs no PHP, and is harmless after vt_participant_leave(). vt_locks need no such help.
+ * worker held as corrupted, resets its Onces, ends its waits, drops its holds, and notifies everyone in case it
+ * died owing a notification. It runs no PHP, and is harmless after vt_participant_leave(). vt_locks need no such help.
  */
 void vt_participant_reclaim(uint32_t slot);
 
-/* Whether the participant with this identity has left or died. */
-bool vt_participant_gone(uint32_t id);
-
-/* How many slots have ever been used, and one of them. */
-uint32_t vt_participant_count(void);
-vt_participant *vt_participant_at(uint32_t slot);
-
-/* This process's descriptor for a slot's notifier. */
-int vt_participant_descriptor(uint32_t slot);
+/* Before killing a worker on purpose. It has not crashed, so the Mutexes that it holds keep their last values. */
+static inline void vt_participant_mark_stopped(uint32_t slot)
+{
+    vt_participant_at(slot)->stopped = true;
+}
 
 #endif

@@ -6,9 +6,10 @@
 /* How long waits may keep ending in a spin before one of them parks, so that timers and streams get their turn. */
 #define LONGEST_SPINNING_RUN 500000
 
-/* The parked waiters of this request. Each has its ticket as its data, and its object's handle as the ticket's note. */
+/* The parked waiters of this request. Each has its ticket as its data, and its object's handle as the ticket's token.
+ */
 typedef struct parked {
-    HashTable by_note;
+    HashTable by_token;
     vt_list in_order;
 } parked;
 
@@ -23,9 +24,9 @@ static void wake_if_granted(vt_waiter *waiter)
     }
 }
 
-static void read_note(uint32_t note)
+static void read_token(uint32_t token)
 {
-    vt_waiter *waiter = waiters ? zend_hash_index_find_ptr(&waiters->by_note, note) : NULL;
+    vt_waiter *waiter = waiters ? zend_hash_index_find_ptr(&waiters->by_token, token) : NULL;
     if (waiter) {
         wake_if_granted(waiter);
     }
@@ -33,7 +34,7 @@ static void read_note(uint32_t note)
 
 void vt_shared_waits_deliver(void)
 {
-    if (vt_notifier_read_notes(read_note) || !waiters) {
+    if (vt_notifier_read_tokens(read_token) || !waiters) {
         return;
     }
     vt_list unchecked;
@@ -49,52 +50,52 @@ void vt_shared_waits_forget(void)
 {
     if (waiters) {
         vt_subscribers_drop(&waiters->in_order);
-        zend_hash_destroy(&waiters->by_note);
+        zend_hash_destroy(&waiters->by_token);
         efree(waiters);
         waiters = NULL;
     }
 }
 
-void vt_shared_wait_unlock(const vt_shared_wait *passage, vt_object *object)
+void vt_shared_wait_unlock(const vt_shared_wait *wait, vt_object *object)
 {
-    vt_wait_queue *gate = vt_shared_wait_queue(passage, object);
-    if (!gate->waiting) {
-        vt_unlock(&gate->lock);
-    } else if (vt_wait_queue_grant_and_unlock(gate, passage->supply(object))) {
+    vt_wait_queue *queue = vt_shared_wait_queue(wait, object);
+    if (!queue->waiting) {
+        vt_unlock(&queue->lock);
+    } else if (vt_wait_queue_grant_and_unlock(queue, wait->supply(object))) {
         vt_shared_waits_deliver();
     }
 }
 
-void vt_shared_wait_notify(const vt_shared_wait *passage, vt_object *object)
+void vt_shared_wait_notify(const vt_shared_wait *wait, vt_object *object)
 {
-    vt_lock_acquire(&vt_shared_wait_queue(passage, object)->lock);
-    vt_shared_wait_unlock(passage, object);
+    vt_lock_acquire(&vt_shared_wait_queue(wait, object)->lock);
+    vt_shared_wait_unlock(wait, object);
 }
 
-void vt_shared_wait_abandon(const vt_shared_wait *passage, vt_object *object, uint32_t participant)
+void vt_shared_wait_abandon(const vt_shared_wait *wait, vt_object *object, uint32_t participant)
 {
-    vt_wait_queue *gate = vt_shared_wait_queue(passage, object);
-    vt_lock_acquire(&gate->lock);
-    vt_wait_queue_purge(gate, participant);
-    vt_wait_queue_grant_and_unlock(gate, passage->supply(object));
+    vt_wait_queue *queue = vt_shared_wait_queue(wait, object);
+    vt_lock_acquire(&queue->lock);
+    vt_wait_queue_purge(queue, participant);
+    vt_wait_queue_grant_and_unlock(queue, wait->supply(object));
 }
 
 typedef struct approach {
-    const vt_shared_wait *passage;
+    const vt_shared_wait *wait;
     const vt_object *object;
 } approach;
 
-/* A ring ends the spin too: it brings work for other coroutines, or a cancellation. */
+/* A notification ends the spin too: it brings work for other coroutines, or a cancellation. */
 static bool worth_a_look(const void *subject)
 {
     const approach *approach = subject;
-    return approach->passage->supply(approach->object) > 0 || vt_notifier_pending();
+    return approach->wait->supply(approach->object) > 0 || vt_notifier_pending();
 }
 
 /* Spinning is for the head of the line, when another participant may supply it and this one has nothing else to do. */
-static bool may_spin(const vt_wait_queue *gate)
+static bool may_spin(const vt_wait_queue *queue)
 {
-    if (vt_lock_peek(&gate->first) || vt_participant_count() == 1 || !vt_yield_is_idle()) {
+    if (vt_lock_peek(&queue->first) || vt_participant_count() == 1 || !vt_yield_is_idle()) {
         return false;
     }
     uint64_t now = vt_now();
@@ -105,20 +106,20 @@ static bool may_spin(const vt_wait_queue *gate)
 }
 
 /* Returns the waiter's ticket, or NULL with an exception. */
-static vt_ticket *join_line(const vt_shared_wait *passage, vt_object *object, vt_waiter *waiter)
+static vt_ticket *join_line(const vt_shared_wait *wait, vt_object *object, vt_waiter *waiter)
 {
     if (!waiters) {
         waiters = emalloc(sizeof(parked));
-        zend_hash_init(&waiters->by_note, 0, NULL, NULL, false);
+        zend_hash_init(&waiters->by_token, 0, NULL, NULL, false);
         vt_list_init(&waiters->in_order);
     }
-    zend_hash_index_update_ptr(&waiters->by_note, waiter->std.handle, waiter);
+    zend_hash_index_update_ptr(&waiters->by_token, waiter->std.handle, waiter);
     vt_wait_enlist(waiter, &waiters->in_order);
 
-    vt_wait_queue *gate = vt_shared_wait_queue(passage, object);
-    vt_lock_acquire(&gate->lock);
-    waiter->data = vt_wait_queue_enter(gate, waiter->std.handle);
-    vt_shared_wait_unlock(passage, object);
+    vt_wait_queue *queue = vt_shared_wait_queue(wait, object);
+    vt_lock_acquire(&queue->lock);
+    waiter->data = vt_wait_queue_enter(queue, waiter->std.handle);
+    vt_shared_wait_unlock(wait, object);
     if (!waiter->data) {
         zend_throw_error(NULL, "Cannot wait for a Shared object: shared memory is exhausted");
     }
@@ -126,15 +127,15 @@ static vt_ticket *join_line(const vt_shared_wait *passage, vt_object *object, vt
 }
 
 /* Parks until the ticket that it returns is granted, or something else ends the wait. NULL with an exception. */
-static vt_ticket *park(const vt_shared_wait *passage, vt_object *object, uint64_t deadline)
+static vt_ticket *park(const vt_shared_wait *wait, vt_object *object, uint64_t deadline)
 {
     const zval *this = &EG(current_execute_data)->This;
-    vt_waiter *waiter = vt_wait_begin(passage->reason, Z_TYPE_P(this) == IS_OBJECT ? Z_OBJ_P(this) : NULL);
+    vt_waiter *waiter = vt_wait_begin(wait->reason, Z_TYPE_P(this) == IS_OBJECT ? Z_OBJ_P(this) : NULL);
     if (!waiter) {
         return NULL;
     }
     vt_wait_until(waiter, deadline);
-    vt_ticket *ticket = vt_arena_contains(object) ? join_line(passage, object, waiter) : NULL;
+    vt_ticket *ticket = vt_arena_contains(object) ? join_line(wait, object, waiter) : NULL;
     if (ticket && waiter->outcome == VT_WAIT_PENDING && vt_notifier_watch_retain()) {
         spinning_since = 0;
         vt_wait_park(waiter, NULL);
@@ -143,18 +144,18 @@ static vt_ticket *park(const vt_shared_wait *passage, vt_object *object, uint64_
         }
     }
     if (waiters) {
-        zend_hash_index_del(&waiters->by_note, waiter->std.handle);
+        zend_hash_index_del(&waiters->by_token, waiter->std.handle);
     }
     vt_wait_end(waiter);
     return ticket;
 }
 
 /* VT_TOO_LATE whenever the wait ended without a grant. */
-static vt_outcome wait_in_line(const vt_shared_wait *passage, vt_object *object, uint64_t deadline)
+static vt_outcome wait_in_line(const vt_shared_wait *wait, vt_object *object, uint64_t deadline)
 {
     /* After a fatal error, this is what takes the ticket out of the line. */
     vt_hold *hold = vt_hold_take(object);
-    vt_ticket *ticket = park(passage, object, deadline);
+    vt_ticket *ticket = park(wait, object, deadline);
     if (!vt_arena_contains(object)) {
         zend_throw_error(NULL, "Cannot go on waiting for a Shared object in the child of a fork");
         return VT_THROWN;
@@ -163,35 +164,35 @@ static vt_outcome wait_in_line(const vt_shared_wait *passage, vt_object *object,
     if (!ticket) {
         return VT_THROWN;
     }
-    vt_wait_queue *gate = vt_shared_wait_queue(passage, object);
-    vt_lock_acquire(&gate->lock);
+    vt_wait_queue *queue = vt_shared_wait_queue(wait, object);
+    vt_lock_acquire(&queue->lock);
     bool granted = ticket->granted;
-    vt_wait_queue_exit(gate, ticket);
+    vt_wait_queue_exit(queue, ticket);
     if (granted && !EG(exception)) {
         return VT_ACQUIRED;
     }
-    vt_shared_wait_unlock(passage, object);
+    vt_shared_wait_unlock(wait, object);
     return EG(exception) ? VT_THROWN : VT_TOO_LATE;
 }
 
-vt_outcome vt_shared_wait_park(const vt_shared_wait *passage, vt_object *object, uint64_t deadline)
+vt_outcome vt_shared_wait_park(const vt_shared_wait *wait, vt_object *object, uint64_t deadline)
 {
-    vt_wait_queue *gate = vt_shared_wait_queue(passage, object);
-    vt_unlock(&gate->lock);
+    vt_wait_queue *queue = vt_shared_wait_queue(wait, object);
+    vt_unlock(&queue->lock);
     if (deadline == VT_NO_WAIT) {
         return VT_TOO_LATE;
     }
-    if (may_spin(gate) && vt_spin_until(worth_a_look, &(approach){passage, object})) {
-        vt_lock_acquire(&gate->lock);
-        if (vt_wait_queue_admits(gate, passage->supply(object))) {
+    if (may_spin(queue) && vt_spin_until(worth_a_look, &(approach){wait, object})) {
+        vt_lock_acquire(&queue->lock);
+        if (vt_wait_queue_admits(queue, wait->supply(object))) {
             return VT_ACQUIRED;
         }
-        vt_unlock(&gate->lock);
+        vt_unlock(&queue->lock);
     }
     /* A grant that was seen can be undone, if its maker dies at that moment. */
     vt_outcome outcome;
     do {
-        outcome = wait_in_line(passage, object, deadline);
+        outcome = wait_in_line(wait, object, deadline);
     } while (outcome == VT_TOO_LATE && vt_now() < deadline);
     return outcome;
 }

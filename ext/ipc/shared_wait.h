@@ -1,14 +1,14 @@
-/* Waiting at an object's gate, on the event loop: every wait between workers but offload's own. */
+/* Waiting at an object's queue, on the event loop: every wait between workers but offload's own. */
 #ifndef VOLTAIC_IPC_SHARED_WAIT_H
 #define VOLTAIC_IPC_SHARED_WAIT_H
 
 #include "ext/ipc/ipc.h"
 #include "ext/ipc/wait_queue.h"
 
-/* One gate of one kind of object. */
+/* One queue of one kind of object. */
 typedef struct vt_shared_wait {
-    size_t gate; /* Its offset in the object. */
-    /* Exact under the gate's lock. It is also asked without, for a hint, so it reads through vt_lock_peek(). */
+    size_t queue; /* Its offset in the object. */
+    /* Exact under the queue's lock. It is also asked without, for a hint, so it reads through vt_lock_peek(). */
     uint64_t (*supply)(const vt_object *object);
     const char *reason; /* For coroutine dumps. */
 } vt_shared_wait;
@@ -17,7 +17,7 @@ typedef struct vt_shared_wait {
 #define VT_NO_WAIT 0
 
 typedef enum vt_outcome {
-    VT_ACQUIRED, /* The caller has the gate's lock, and a unit is there for it. */
+    VT_ACQUIRED, /* The caller has the queue's lock, and a unit is there for it. */
     VT_TOO_LATE,
     VT_THROWN,
 } vt_outcome;
@@ -28,32 +28,32 @@ static inline uint64_t vt_deadline_in(zend_long milliseconds)
     return vt_deadline(vt_duration((double)milliseconds / 1000));
 }
 
-static inline vt_wait_queue *vt_shared_wait_queue(const vt_shared_wait *passage, const vt_object *object)
+static inline vt_wait_queue *vt_shared_wait_queue(const vt_shared_wait *wait, const vt_object *object)
 {
-    return (vt_wait_queue *)((char *)object + passage->gate);
+    return (vt_wait_queue *)((char *)object + wait->queue);
 }
 
 /* The rest of vt_shared_wait_acquire(), for a caller that has the lock and was not admitted. */
-vt_outcome vt_shared_wait_park(const vt_shared_wait *passage, vt_object *object, uint64_t deadline);
+vt_outcome vt_shared_wait_park(const vt_shared_wait *wait, vt_object *object, uint64_t deadline);
 
-/* Takes the gate's lock when it is the caller's turn, and parks until then. The caller has a hold on OBJECT. */
-static zend_always_inline vt_outcome vt_shared_wait_acquire(const vt_shared_wait *passage, vt_object *object,
+/* Takes the queue's lock when it is the caller's turn, and parks until then. The caller has a hold on OBJECT. */
+static zend_always_inline vt_outcome vt_shared_wait_acquire(const vt_shared_wait *wait, vt_object *object,
                                                             uint64_t deadline)
 {
-    vt_wait_queue *gate = vt_shared_wait_queue(passage, object);
-    vt_lock_acquire(&gate->lock);
-    return vt_wait_queue_admits(gate, passage->supply(object)) ? VT_ACQUIRED
-                                                               : vt_shared_wait_park(passage, object, deadline);
+    vt_wait_queue *queue = vt_shared_wait_queue(wait, object);
+    vt_lock_acquire(&queue->lock);
+    return vt_wait_queue_admits(queue, wait->supply(object)) ? VT_ACQUIRED
+                                                             : vt_shared_wait_park(wait, object, deadline);
 }
 
-/* Unlocks the gate after adding to the supply, and lets waiters through. */
-void vt_shared_wait_unlock(const vt_shared_wait *passage, vt_object *object);
+/* Unlocks the queue after adding to the supply, and lets waiters through. */
+void vt_shared_wait_unlock(const vt_shared_wait *wait, vt_object *object);
 
-/* Lets waiters through after adding to the supply from outside the gate's lock. */
-void vt_shared_wait_notify(const vt_shared_wait *passage, vt_object *object);
+/* Lets waiters through after adding to the supply from outside the queue's lock. */
+void vt_shared_wait_notify(const vt_shared_wait *wait, vt_object *object);
 
 /* For an abandon hook: ends that participant's waits, and makes any grant that it still owed. */
-void vt_shared_wait_abandon(const vt_shared_wait *passage, vt_object *object, uint32_t participant);
+void vt_shared_wait_abandon(const vt_shared_wait *wait, vt_object *object, uint32_t participant);
 
 /* Wakes the coroutines whose tickets have been granted. */
 void vt_shared_waits_deliver(void);

@@ -98,6 +98,9 @@ bool vt_encode(vt_encoder *encoder, const zval *value);
 bool vt_encode_number(vt_encoder *encoder, uint64_t number);
 bool vt_encode_bytes(vt_encoder *encoder, const void *bytes, size_t length);
 
+/* A reference to another blob, or NULL. It must live until the encoder ends; the new blob then keeps it alive. */
+bool vt_encode_blob(vt_encoder *encoder, const vt_blob *blob);
+
 /*
  * Writes as much of VALUE as can be copied, for vt_decode_partly(). In place of an object that cannot, it puts one
  * that was never constructed where PHP allows that, and otherwise null, as it does for a resource.
@@ -142,6 +145,7 @@ bool vt_decode_partly(vt_decoder *decoder, zval *result);
 /* Past the end these give 0 and NULL, and throw nothing. The bytes are the blob's own, and are not aligned. */
 uint64_t vt_decode_number(vt_decoder *decoder);
 const char *vt_decode_bytes(vt_decoder *decoder, size_t *length);
+vt_blob *vt_decode_blob(vt_decoder *decoder); /* Borrowed. */
 
 static inline zend_string *vt_decode_string(vt_decoder *decoder)
 {

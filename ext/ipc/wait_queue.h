@@ -3,7 +3,7 @@
  *
  * Nothing is handed over. A waiter is granted the right to one unit, which stays where it is until the waiter comes
  * for it; so one that gives up or dies loses nothing, and its grant passes to the next in line. SUPPLY is always the
- * number of units that there are, granted or not. Every call needs the gate's lock, and commits it.
+ * number of units that there are, granted or not. Every call needs the queue's lock, and commits it.
  */
 #ifndef VOLTAIC_IPC_WAIT_QUEUE_H
 #define VOLTAIC_IPC_WAIT_QUEUE_H
@@ -17,10 +17,10 @@ typedef struct vt_ticket {
     vt_offset next, previous;
     uint64_t granted;
     uint32_t participant; /* Its identity. */
-    uint32_t note;        /* Posted to its notifier with the grant. */
+    uint32_t token;       /* Posted to its notifier with the grant. */
 } vt_ticket;
 
-/* All zeroes is an empty gate. */
+/* All zeroes is an empty queue. */
 typedef struct vt_wait_queue {
     _Alignas(VT_CACHE_LINE) vt_lock lock;
     /* Apart from the lock, because these are read from afar and seldom change. */
@@ -30,21 +30,21 @@ typedef struct vt_wait_queue {
 } vt_wait_queue;
 
 /* Whether a newcomer may take a unit without overtaking anyone. */
-static inline bool vt_wait_queue_admits(const vt_wait_queue *gate, uint64_t supply)
+static inline bool vt_wait_queue_admits(const vt_wait_queue *queue, uint64_t supply)
 {
-    return supply > gate->granted + gate->waiting;
+    return supply > queue->granted + queue->waiting;
 }
 
 /* Joins the end of the line. NULL when the arena is full. */
-vt_ticket *vt_wait_queue_enter(vt_wait_queue *gate, uint32_t note);
+vt_ticket *vt_wait_queue_enter(vt_wait_queue *queue, uint32_t token);
 
 /* Frees the ticket. Unless the caller then takes its unit, it must grant again. */
-void vt_wait_queue_exit(vt_wait_queue *gate, vt_ticket *ticket);
+void vt_wait_queue_exit(vt_wait_queue *queue, vt_ticket *ticket);
 
-/* Grants as far as the supply goes, unlocks, and rings. Returns whether a ticket of the caller's own was granted. */
-bool vt_wait_queue_grant_and_unlock(vt_wait_queue *gate, uint64_t supply);
+/* Grants as far as the supply goes, unlocks, and notifies. Returns whether a ticket of the caller's own was granted. */
+bool vt_wait_queue_grant_and_unlock(vt_wait_queue *queue, uint64_t supply);
 
 /* Frees the tickets of a participant that has gone. */
-void vt_wait_queue_purge(vt_wait_queue *gate, uint32_t participant);
+void vt_wait_queue_purge(vt_wait_queue *queue, uint32_t participant);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "ext/shared/channel_arginfo.h"
 
-/* The most that a unit of capacity can take, since the ring's length is rounded up to a power of two. */
+/* The most that a unit of capacity can take, since the buffer's length is rounded up to a power of two. */
 #define BYTES_PER_SLOT (2 * (zend_long)sizeof(vt_cell))
 
 typedef struct returned_item {
@@ -13,7 +13,7 @@ typedef struct returned_item {
     vt_cell cell;
 } returned_item;
 
-static uint64_t in_ring(const vt_channel *channel)
+static uint64_t in_buffer(const vt_channel *channel)
 {
     uint64_t received = channel->receivers.position; /* First, so that it cannot be ahead. */
     uint64_t count = channel->senders.position - received;
@@ -22,13 +22,13 @@ static uint64_t in_ring(const vt_channel *channel)
 
 uint64_t vt_channel_count(const vt_channel *channel)
 {
-    return in_ring(channel) + vt_lock_peek(&channel->returned_count);
+    return in_buffer(channel) + vt_lock_peek(&channel->returned_count);
 }
 
 static uint64_t room(const vt_object *object)
 {
     const vt_channel *channel = (const vt_channel *)object;
-    return channel->closed ? VT_SUPPLY_ENDED : channel->capacity - in_ring(channel);
+    return channel->closed ? VT_SUPPLY_ENDED : channel->capacity - in_buffer(channel);
 }
 
 static uint64_t items(const vt_object *object)
@@ -37,8 +37,8 @@ static uint64_t items(const vt_object *object)
     return channel->closed ? VT_SUPPLY_ENDED : vt_channel_count(channel);
 }
 
-static const vt_shared_wait sending = {offsetof(vt_channel, senders.gate), room, "channel send"};
-static const vt_shared_wait receiving = {offsetof(vt_channel, receivers.gate), items, "channel receive"};
+static const vt_shared_wait sending = {offsetof(vt_channel, senders.queue), room, "channel send"};
+static const vt_shared_wait receiving = {offsetof(vt_channel, receivers.queue), items, "channel receive"};
 
 static vt_object *object_of(vt_channel *channel)
 {
@@ -54,16 +54,16 @@ static zend_always_inline uint64_t position_of(const vt_channel_end *end)
 static zend_always_inline vt_transfer enter(vt_channel *channel, bool sends, uint64_t deadline)
 {
     vt_channel_end *end = sends ? &channel->senders : &channel->receivers;
-    vt_lock_acquire(&end->gate.lock);
-    if (EXPECTED(position_of(end) < end->horizon && !end->gate.first)) {
+    vt_lock_acquire(&end->queue.lock);
+    if (EXPECTED(position_of(end) < end->known_limit && !end->queue.first)) {
         return VT_TRANSFER_OK;
     }
-    const vt_shared_wait *passage = sends ? &sending : &receiving;
-    vt_outcome outcome = vt_wait_queue_admits(&end->gate, passage->supply(object_of(channel)))
+    const vt_shared_wait *wait = sends ? &sending : &receiving;
+    vt_outcome outcome = vt_wait_queue_admits(&end->queue, wait->supply(object_of(channel)))
                              ? VT_ACQUIRED
-                             : vt_shared_wait_park(passage, object_of(channel), deadline);
+                             : vt_shared_wait_park(wait, object_of(channel), deadline);
     if (outcome == VT_ACQUIRED) {
-        end->horizon = sends ? channel->receivers.position + channel->capacity : channel->senders.position;
+        end->known_limit = sends ? channel->receivers.position + channel->capacity : channel->senders.position;
         return VT_TRANSFER_OK;
     }
     if (outcome == VT_THROWN) {
@@ -76,7 +76,7 @@ static zend_always_inline vt_transfer enter(vt_channel *channel, bool sends, uin
 static zend_always_inline void advance(vt_channel *channel, vt_channel_end *end, const vt_shared_wait *opposite)
 {
     end->position = position_of(end) + 1;
-    vt_unlock(&end->gate.lock);
+    vt_unlock(&end->queue.lock);
     if (UNEXPECTED(__atomic_load_n(&vt_shared_wait_queue(opposite, object_of(channel))->waiting, __ATOMIC_SEQ_CST))) {
         vt_shared_wait_notify(opposite, object_of(channel));
     }
@@ -89,7 +89,7 @@ static zend_always_inline vt_transfer send_draft(vt_channel *channel, vt_draft *
         return status;
     }
     if (channel->closed) {
-        vt_unlock(&channel->senders.gate.lock);
+        vt_unlock(&channel->senders.queue.lock);
         return VT_TRANSFER_CLOSED;
     }
     channel->slots[position_of(&channel->senders) & channel->mask] = vt_draft_take(draft);
@@ -101,7 +101,7 @@ static zend_always_inline vt_transfer send_draft(vt_channel *channel, vt_draft *
 /* Unlocks the receivers' end. */
 static vt_cell take_returned(vt_channel *channel)
 {
-    vt_lock *lock = &channel->receivers.gate.lock;
+    vt_lock *lock = &channel->receivers.queue.lock;
     returned_item *item = vt_at(channel->returned);
     vt_cell cell = item->cell;
     vt_lock_set(lock, &channel->returned, item->next);
@@ -120,11 +120,11 @@ static zend_always_inline vt_transfer receive_cell(vt_channel *channel, uint64_t
     }
     if (UNEXPECTED(channel->returned)) {
         *cell = take_returned(channel);
-    } else if (position_of(end) < end->horizon) {
+    } else if (position_of(end) < end->known_limit) {
         *cell = channel->slots[position_of(end) & channel->mask];
         advance(channel, end, &sending);
     } else {
-        vt_unlock(&end->gate.lock);
+        vt_unlock(&end->queue.lock);
         return VT_TRANSFER_CLOSED;
     }
     return VT_TRANSFER_OK;
@@ -147,7 +147,7 @@ static zend_always_inline vt_transfer receive_value(vt_channel *channel, uint64_
 /* Puts the values of a list back at the front. */
 static void give_back(vt_channel *channel, HashTable *values)
 {
-    vt_lock *lock = &channel->receivers.gate.lock;
+    vt_lock *lock = &channel->receivers.queue.lock;
     for (uint32_t index = zend_hash_num_elements(values); index-- > 0;) {
         vt_draft draft;
         returned_item *item = NULL;
@@ -177,7 +177,7 @@ static zend_always_inline void send_one(INTERNAL_FUNCTION_PARAMETERS, bool timed
     ZEND_PARSE_PARAMETERS_END();
     vt_draft draft;
     vt_channel *channel = !timed || vt_shared_deadline(milliseconds, &deadline) ? vt_shared_this(ZEND_THIS) : NULL;
-    if (!channel || !vt_draft_make(&draft, value, &channel->container, vt_shared_value_limit())) {
+    if (!channel || !vt_draft_make_to_add(&draft, value, &channel->container, vt_shared_value_limit())) {
         RETURN_THROWS();
     }
     vt_transfer status = send_draft(channel, &draft, deadline);
@@ -217,7 +217,7 @@ ZEND_METHOD(OxPHP_Shared_Channel, sendMany)
     zval *value;
     ZEND_HASH_FOREACH_VAL(values, value)
         ZVAL_DEREF(value);
-        if (!vt_draft_make(&drafts[made], value, &channel->container, vt_shared_value_limit())) {
+        if (!vt_draft_make_to_add(&drafts[made], value, &channel->container, vt_shared_value_limit())) {
             break;
         }
         made++;
@@ -293,9 +293,9 @@ ZEND_METHOD(OxPHP_Shared_Channel, recvMany)
 /* Returns whether it was open. Its waiters have still to be told. */
 static bool shut(vt_channel *channel)
 {
-    vt_lock_acquire(&channel->senders.gate.lock);
+    vt_lock_acquire(&channel->senders.queue.lock);
     bool was_closed = atomic_exchange(&channel->closed, true);
-    vt_unlock(&channel->senders.gate.lock);
+    vt_unlock(&channel->senders.queue.lock);
     return !was_closed;
 }
 
@@ -352,7 +352,7 @@ ZEND_METHOD(OxPHP_Shared_Channel, __construct)
     if (channel) {
         channel->capacity = (uint64_t)capacity;
         channel->mask = length - 1;
-        vt_graph_enrol(&channel->container);
+        vt_graph_register(&channel->container);
     }
 }
 

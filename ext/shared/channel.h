@@ -1,6 +1,6 @@
 /*
- * A ring with a lock at each end, so that senders and receivers never wait for each other's. An end moves by one
- * store to its position, after it has written or read the slot; there is nothing to undo if it dies.
+ * A circular buffer with a lock at each end, so that senders and receivers never wait for each other's. An end moves by
+ * one store to its position, after it has written or read the slot; there is nothing to undo if it dies.
  */
 #ifndef VOLTAIC_SHARED_CHANNEL_H
 #define VOLTAIC_SHARED_CHANNEL_H
@@ -8,9 +8,9 @@
 #include "ext/shared/cell.h"
 
 typedef struct vt_channel_end {
-    vt_wait_queue gate;
+    vt_wait_queue queue;
     /* How far the other end was last seen to let this one go. Until then, its cache line is left alone. */
-    _Alignas(VT_CACHE_LINE) uint64_t horizon;
+    _Alignas(VT_CACHE_LINE) uint64_t known_limit;
     _Alignas(VT_CACHE_LINE) _Atomic uint64_t position;
 } vt_channel_end;
 

@@ -46,7 +46,13 @@ void vt_shared_throw(zend_class_entry *class, const char *format, ...)
 
 void vt_shared_throw_exhausted(void)
 {
-    vt_shared_throw(vt_capacity_ce, "shared memory is exhausted");
+    if (errno == EDQUOT && vt_shared_exists()) {
+        vt_shared_throw(vt_capacity_ce,
+                        "Shared objects would take more than " ZEND_LONG_FMT " bytes (SHARED_MAX_BYTES)",
+                        vt_shared_state()->limits.bytes);
+    } else {
+        vt_shared_throw(vt_capacity_ce, "shared memory is exhausted");
+    }
 }
 
 void vt_shared_throw_deadlock(const char *why)

@@ -14,6 +14,7 @@ void vt_shared_errors_startup(void);
 /* Throws with the running method's name first: "Map::set: ...". An exception that is pending stays instead. */
 ZEND_COLD void vt_shared_throw(zend_class_entry *class, const char *format, ...) ZEND_ATTRIBUTE_FORMAT(printf, 2, 3);
 
+/* After an allocation or vt_shared_fits() has failed: errno tells the limit from a full arena. */
 ZEND_COLD void vt_shared_throw_exhausted(void);
 ZEND_COLD void vt_shared_throw_deadlock(const char *why);
 

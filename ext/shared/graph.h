@@ -12,8 +12,8 @@
 /* The first member of the objects that can hold others. All of it is under the graph's lock. */
 typedef struct vt_container {
     vt_shared shared;
-    vt_arena_list links;
-    vt_arena_list census;
+    vt_arena_list links;    /* Those that it stores. */
+    vt_arena_list listed;   /* Its place among the containers that vt_graph_visit() shows. */
     uint64_t search, depth; /* The last search to reach it, and how far in. */
     vt_offset next_to_search;
 } vt_container;
@@ -34,7 +34,7 @@ void vt_graph_startup(void);
 vt_object *vt_graph_admit(vt_container *container, vt_blob *blob, bool check);
 
 /* Shows a finished container to vt_graph_visit(). */
-void vt_graph_enrol(vt_container *container);
+void vt_graph_register(vt_container *container);
 
 /* The start of a container's destroy hook; it calls vt_shared_destroy(). */
 void vt_container_destroy(vt_container *container);

@@ -21,25 +21,25 @@ struct vt_local_pool {
     vt_account *account;
     vt_hold *hold; /* On the counts. */
     zval factory, destroy;
-    vt_list idle; /* Oldest first; as many as the account has idle and condemned. */
+    vt_list idle; /* Oldest first; as many as the account has idle and surplus. */
     bool pinned;  /* It has a reference to itself. */
 };
 
-typedef struct stock_room {
+typedef struct local_pools {
     HashTable *by_pool; /* Borrows them. */
-    uint64_t news_seen;
-    vt_watch timer; /* One for all, so that it keeps no stock alive. */
+    uint64_t changes_seen;
+    vt_watch timer; /* One for all, so that it keeps no local pool alive. */
     uint64_t timer_due;
-} stock_room;
+} local_pools;
 
-static zend_class_entry *stock_ce;
+static zend_class_entry *local_pool_ce;
 static zend_object_handlers handlers;
 
-ZEND_TLS stock_room stocks;
+ZEND_TLS local_pools pools;
 
-static idle_item *oldest(const vt_local_pool *stock)
+static idle_item *oldest(const vt_local_pool *local)
 {
-    return vt_list_empty(&stock->idle) ? NULL : VT_CONTAINER(stock->idle.next, idle_item, node);
+    return vt_list_empty(&local->idle) ? NULL : VT_CONTAINER(local->idle.next, idle_item, node);
 }
 
 static zend_object *take(idle_item *item)
@@ -50,20 +50,20 @@ static zend_object *take(idle_item *item)
     return object;
 }
 
-static bool has_expired_item(const vt_local_pool *stock)
+static bool has_expired_item(const vt_local_pool *local)
 {
-    const idle_item *item = oldest(stock);
+    const idle_item *item = oldest(local);
     return item && item->expiry != VT_NEVER && item->expiry <= vt_now();
 }
 
-static void destroy_item(vt_local_pool *stock, zend_object *object)
+static void destroy_item(vt_local_pool *local, zend_object *object)
 {
     vt_stash stash = vt_exception_stash();
     zval argument, result;
     ZVAL_OBJ(&argument, object);
-    if (Z_TYPE(stock->destroy) != IS_NULL) {
-        call_user_function(NULL, NULL, &stock->destroy, &result, 1, &argument);
-        zval_ptr_dtor(&result);
+    if (Z_TYPE(local->destroy) != IS_NULL) {
+        call_user_function(NULL, NULL, &local->destroy, &result, 1, &argument);
+        vt_clear_value(&result);
     }
     vt_release_object(object);
     if (EG(exception) && !vt_is_task_cancellation(EG(exception))) {
@@ -72,67 +72,67 @@ static void destroy_item(vt_local_pool *stock, zend_object *object)
     vt_exception_restore(stash);
 }
 
-zend_long vt_local_pool_evict(vt_local_pool *stock, bool all)
+zend_long vt_local_pool_evict(vt_local_pool *local, bool all)
 {
     zend_long count = 0;
-    while (oldest(stock) && vt_arena_contains(stock->counts) &&
-           vt_pool_counts_begin_destroying(stock->counts, stock->account, all || has_expired_item(stock))) {
+    while (oldest(local) && vt_arena_contains(local->counts) &&
+           vt_pool_counts_begin_destroying(local->counts, local->account, all || has_expired_item(local))) {
         vt_shared_count(VT_EVENT_POOL_EVICTION, 1);
-        destroy_item(stock, take(oldest(stock)));
-        if (vt_arena_contains(stock->counts)) {
-            vt_pool_counts_end_destroying(stock->counts, stock->account);
+        destroy_item(local, take(oldest(local)));
+        if (vt_arena_contains(local->counts)) {
+            vt_pool_counts_end_destroying(local->counts, local->account);
         }
         count++;
     }
     return count;
 }
 
-static void set_pinned(vt_local_pool *stock, bool pinned)
+static void set_pinned(vt_local_pool *local, bool pinned)
 {
-    if (pinned != stock->pinned) {
-        stock->pinned = pinned;
-        pinned ? (void)vt_retain(&stock->std) : vt_release_object(&stock->std);
+    if (pinned != local->pinned) {
+        local->pinned = pinned;
+        pinned ? (void)vt_retain(&local->std) : vt_release_object(&local->std);
     }
 }
 
 static void plan_eviction(uint64_t time);
 
-static void tend(vt_job *job)
+static void evict_when_due(vt_job *job)
 {
-    vt_local_pool *stock = (vt_local_pool *)job->subject;
-    bool orphaned = !vt_arena_contains(stock->counts) || stock->counts->closed;
-    vt_local_pool_evict(stock, orphaned);
+    vt_local_pool *local = (vt_local_pool *)job->subject;
+    bool orphaned = !vt_arena_contains(local->counts) || local->counts->closed;
+    vt_local_pool_evict(local, orphaned);
     if (orphaned) {
-        set_pinned(stock, false);
-    } else if (oldest(stock) && !EG(exception)) {
-        plan_eviction(oldest(stock)->expiry);
+        set_pinned(local, false);
+    } else if (oldest(local) && !EG(exception)) {
+        plan_eviction(oldest(local)->expiry);
     }
 }
 
-static const vt_job_type tend_job = {.run = tend, .name = "OxPHP\\Shared\\Pool's eviction"};
+static const vt_job_type eviction_job = {.run = evict_when_due, .name = "OxPHP\\Shared\\Pool's eviction"};
 
-static void tend_those_in_need(bool by_timer)
+static void queue_evictions(bool by_timer)
 {
-    vt_local_pool *stock;
-    /* Queueing may run PHP code, which may add and remove stocks. */
-    zend_array *needy = zend_new_array(0);
-    ZEND_HASH_FOREACH_PTR(stocks.by_pool, stock)
-        if (vt_arena_contains(stock->counts) &&
-            (stock->counts->closed || vt_lock_peek(&stock->account->condemned) || (by_timer && oldest(stock)))) {
-            zend_hash_next_index_insert_ptr(needy, vt_retain(&stock->std));
+    vt_local_pool *local;
+    /* Queueing may run PHP code, which may add and remove local pools. */
+    zend_array *due = zend_new_array(0);
+    ZEND_HASH_FOREACH_PTR(pools.by_pool, local)
+        if (vt_arena_contains(local->counts) &&
+            (local->counts->closed || vt_lock_peek(&local->account->surplus) || (by_timer && oldest(local)))) {
+            zend_hash_next_index_insert_ptr(due, vt_retain(&local->std));
         }
     ZEND_HASH_FOREACH_END();
-    ZEND_HASH_FOREACH_PTR(needy, stock)
-        vt_queue(&tend_job, &stock->std, NULL);
+    ZEND_HASH_FOREACH_PTR(due, local)
+        vt_queue(&eviction_job, &local->std, NULL);
     ZEND_HASH_FOREACH_END();
-    zend_array_destroy(needy);
+    zend_array_destroy(due);
 }
 
 static void on_timer(ZEND_ATTRIBUTE_UNUSED vt_job *job)
 {
-    stocks.timer_due = 0;
-    if (stocks.by_pool) {
-        tend_those_in_need(true);
+    pools.timer_due = 0;
+    if (pools.by_pool) {
+        queue_evictions(true);
     }
 }
 
@@ -140,30 +140,30 @@ static const vt_job_type timer_job = {.run = on_timer, .name = "OxPHP\\Shared\\P
 
 static void plan_eviction(uint64_t time)
 {
-    if (time == VT_NEVER || (stocks.timer_due && stocks.timer_due <= time && vt_watch_is_current(&stocks.timer))) {
+    if (time == VT_NEVER || (pools.timer_due && pools.timer_due <= time && vt_watch_is_current(&pools.timer))) {
         return;
     }
-    vt_watch_cancel(&stocks.timer);
-    if (vt_watch_timer(&stocks.timer, (double)vt_time_left(time) / VT_SECOND, false, &timer_job, NULL)) {
-        vt_watch_set_referenced(&stocks.timer, false);
-        stocks.timer_due = time;
+    vt_watch_cancel(&pools.timer);
+    if (vt_watch_timer(&pools.timer, (double)vt_time_left(time) / VT_SECOND, false, &timer_job, NULL)) {
+        vt_watch_set_referenced(&pools.timer, false);
+        pools.timer_due = time;
     }
 }
 
 static void on_notification(void)
 {
-    if (stocks.by_pool && vt_shared_exists() && stocks.news_seen != vt_shared_state()->pool_news) {
-        stocks.news_seen = vt_shared_state()->pool_news;
-        tend_those_in_need(false);
+    if (pools.by_pool && vt_shared_exists() && pools.changes_seen != vt_shared_state()->pool_changes) {
+        pools.changes_seen = vt_shared_state()->pool_changes;
+        queue_evictions(false);
     }
 }
 
-static zend_object *create_item(vt_local_pool *stock, uint64_t deadline)
+static zend_object *create_item(vt_local_pool *local, uint64_t deadline)
 {
     zval made = {0};
-    /* From now on another participant may condemn one of ours, and will ring. */
-    if (vt_pool_counts_await_room(stock->counts, deadline) && vt_notifier_watch_unreferenced()) {
-        call_user_function(NULL, NULL, &stock->factory, &made, 0, NULL);
+    /* From now on another participant may mark one of our objects as surplus, and will notify us. */
+    if (vt_pool_counts_await_room(local->counts, deadline) && vt_notifier_watch_unreferenced()) {
+        call_user_function(NULL, NULL, &local->factory, &made, 0, NULL);
     }
     if (Z_ISREF(made)) {
         zend_unwrap_reference(&made);
@@ -172,44 +172,45 @@ static zend_object *create_item(vt_local_pool *stock, uint64_t deadline)
         return Z_OBJ(made);
     }
     vt_shared_throw(vt_shared_type_ce, "the factory must return an object, %s returned", zend_zval_type_name(&made));
-    if (vt_arena_contains(stock->counts)) {
-        vt_pool_counts_check_in(stock->counts, stock->account, false);
+    if (vt_arena_contains(local->counts)) {
+        vt_pool_counts_check_in(local->counts, local->account, false);
     }
-    zval_ptr_dtor(&made);
+    vt_clear_value(&made);
     return NULL;
 }
 
-zend_object *vt_local_pool_acquire(vt_local_pool *stock, uint64_t deadline)
+zend_object *vt_local_pool_acquire(vt_local_pool *local, uint64_t deadline)
 {
-    vt_local_pool_evict(stock, false);
-    if (!vt_arena_contains(stock->counts)) {
+    vt_local_pool_evict(local, false);
+    if (!vt_arena_contains(local->counts)) {
         vt_shared_throw(vt_stale_handle_ce, "the pool belongs to the process that this one was forked from");
     }
     vt_checkout checkout =
-        EG(exception) ? VT_CHECKOUT_NONE : vt_pool_counts_check_out(stock->counts, stock->account, deadline);
+        EG(exception) ? VT_CHECKOUT_NONE : vt_pool_counts_check_out(local->counts, local->account, deadline);
     if (checkout == VT_CHECKOUT_NONE) {
         return NULL;
     }
     vt_shared_count(VT_EVENT_POOL_ACQUIRE, 1);
-    return checkout == VT_CHECKOUT_REUSE ? take(VT_CONTAINER(stock->idle.prev, idle_item, node))
-                                         : create_item(stock, deadline);
+    return checkout == VT_CHECKOUT_REUSE ? take(VT_CONTAINER(local->idle.prev, idle_item, node))
+                                         : create_item(local, deadline);
 }
 
-void vt_local_pool_release(vt_local_pool *stock, zend_object *object)
+void vt_local_pool_release(vt_local_pool *local, zend_object *object)
 {
-    if (!vt_arena_contains(stock->counts)) {
+    if (!vt_arena_contains(local->counts)) {
         vt_release_object(object);
         return;
     }
     idle_item *item = emalloc(sizeof(idle_item));
-    uint64_t expiry = vt_deadline(stock->idle_timeout);
+    uint64_t expiry = vt_deadline(local->idle_timeout);
     *item = (idle_item){.object = object, .expiry = expiry};
-    vt_list_append(&stock->idle, &item->node);
+    vt_list_append(&local->idle, &item->node);
     vt_stash stash = vt_exception_stash();
-    vt_pool_counts_check_in(stock->counts, stock->account, true);
-    /* Destructors run in no useful order, at the end of a script or in a cycle: the stock's may have come first. */
-    if (OBJ_FLAGS(&stock->std) & IS_OBJ_DESTRUCTOR_CALLED && (!stock->pinned || EG(flags) & EG_FLAGS_IN_SHUTDOWN)) {
-        vt_local_pool_evict(stock, true);
+    vt_pool_counts_check_in(local->counts, local->account, true);
+    /* Destructors run in no useful order, at the end of a script or in a cycle: the local pool's may have come first.
+     */
+    if (OBJ_FLAGS(&local->std) & IS_OBJ_DESTRUCTOR_CALLED && (!local->pinned || EG(flags) & EG_FLAGS_IN_SHUTDOWN)) {
+        vt_local_pool_evict(local, true);
     } else {
         plan_eviction(expiry);
     }
@@ -218,55 +219,55 @@ void vt_local_pool_release(vt_local_pool *stock, zend_object *object)
 
 static zend_object *create(zend_class_entry *class)
 {
-    vt_local_pool *stock = vt_object_new(sizeof(vt_local_pool), class, &handlers);
-    memset(&stock->pool_id, 0, sizeof(vt_local_pool) - offsetof(vt_local_pool, pool_id));
-    vt_list_init(&stock->idle);
-    return &stock->std;
+    vt_local_pool *local = vt_object_new(sizeof(vt_local_pool), class, &handlers);
+    memset(&local->pool_id, 0, sizeof(vt_local_pool) - offsetof(vt_local_pool, pool_id));
+    vt_list_init(&local->idle);
+    return &local->std;
 }
 
 vt_local_pool *vt_local_pool_create(vt_handle *handle, zval *factory, zval *destroy)
 {
     const vt_pool *pool = (vt_pool *)handle->object;
-    vt_local_pool *stock = (vt_local_pool *)create(stock_ce);
+    vt_local_pool *local = (vt_local_pool *)create(local_pool_ce);
     vt_pool_counts *counts = vt_at(pool->counts);
-    if (!(stock->hold = vt_hold_take(&counts->object)) || !(stock->account = vt_pool_counts_open_account(counts))) {
-        vt_release_object(&stock->std);
+    if (!(local->hold = vt_hold_take(&counts->object)) || !(local->account = vt_pool_counts_open_account(counts))) {
+        vt_release_object(&local->std);
         vt_shared_throw_exhausted();
         return NULL;
     }
-    stock->counts = counts;
-    stock->pool_id = pool->container.shared.id;
-    stock->idle_timeout = pool->idle_timeout;
-    ZVAL_COPY(&stock->factory, factory);
-    ZVAL_COPY(&stock->destroy, destroy);
-    if (!stocks.by_pool) {
-        stocks.by_pool = zend_new_array(0);
+    local->counts = counts;
+    local->pool_id = pool->container.shared.id;
+    local->idle_timeout = pool->idle_timeout;
+    ZVAL_COPY(&local->factory, factory);
+    ZVAL_COPY(&local->destroy, destroy);
+    if (!pools.by_pool) {
+        pools.by_pool = zend_new_array(0);
     }
-    zend_hash_index_update_ptr(stocks.by_pool, stock->pool_id, stock);
-    handle->companion = &stock->std;
-    return stock;
+    zend_hash_index_update_ptr(pools.by_pool, local->pool_id, local);
+    handle->local_state = &local->std;
+    return local;
 }
 
-static vt_local_pool *stock_of_pool(uint64_t id)
+static vt_local_pool *local_pool_by_id(uint64_t id)
 {
-    return stocks.by_pool ? zend_hash_index_find_ptr(stocks.by_pool, id) : NULL;
+    return pools.by_pool ? zend_hash_index_find_ptr(pools.by_pool, id) : NULL;
 }
 
 vt_local_pool *vt_local_pool_find(vt_handle *handle)
 {
-    if (!handle->companion) {
-        vt_local_pool *stock = stock_of_pool(((vt_shared *)handle->object)->id);
+    if (!handle->local_state) {
+        vt_local_pool *local = local_pool_by_id(((vt_shared *)handle->object)->id);
         /* The child of a fork numbers its objects afresh. */
-        handle->companion = stock && vt_arena_contains(stock->counts) ? vt_retain(&stock->std) : NULL;
+        handle->local_state = local && vt_arena_contains(local->counts) ? vt_retain(&local->std) : NULL;
     }
-    return (vt_local_pool *)handle->companion;
+    return (vt_local_pool *)handle->local_state;
 }
 
-void vt_local_pool_part_with(vt_handle *handle)
+void vt_local_pool_drop_handle(vt_handle *handle)
 {
-    vt_local_pool *stock = vt_handle_usable(handle) ? vt_local_pool_find(handle) : NULL;
-    if (stock) {
-        set_pinned(stock, handle->object->references > 1);
+    vt_local_pool *local = vt_handle_usable(handle) ? vt_local_pool_find(handle) : NULL;
+    if (local) {
+        set_pinned(local, handle->object->references > 1);
     }
 }
 
@@ -275,32 +276,32 @@ static void destruct(zend_object *object)
     vt_local_pool_evict((vt_local_pool *)object, true);
 }
 
-static void free_stock(zend_object *object)
+static void free_local_pool(zend_object *object)
 {
-    vt_local_pool *stock = (vt_local_pool *)object;
-    if (stock_of_pool(stock->pool_id) == stock) {
-        zend_hash_index_del(stocks.by_pool, stock->pool_id);
+    vt_local_pool *local = (vt_local_pool *)object;
+    if (local_pool_by_id(local->pool_id) == local) {
+        zend_hash_index_del(pools.by_pool, local->pool_id);
     }
-    if (vt_arena_contains(stock->counts)) {
-        vt_pool_counts_close_account(stock->counts, stock->account);
+    if (vt_arena_contains(local->counts)) {
+        vt_pool_counts_close_account(local->counts, local->account);
     }
-    stock->counts = NULL;
-    vt_hold_drop(stock->hold);
+    local->counts = NULL;
+    vt_hold_drop(local->hold);
     zend_object_std_dtor(object);
-    while (oldest(stock)) {
-        vt_release_object(take(oldest(stock)));
+    while (oldest(local)) {
+        vt_release_object(take(oldest(local)));
     }
-    vt_clear_value(&stock->factory);
-    vt_clear_value(&stock->destroy);
+    vt_clear_value(&local->factory);
+    vt_clear_value(&local->destroy);
 }
 
 static HashTable *report(zend_object *object, zval **table, int *count)
 {
-    vt_local_pool *stock = (vt_local_pool *)object;
+    vt_local_pool *local = (vt_local_pool *)object;
     zend_get_gc_buffer *buffer = zend_get_gc_buffer_create();
-    zend_get_gc_buffer_add_zval(buffer, &stock->factory);
-    zend_get_gc_buffer_add_zval(buffer, &stock->destroy);
-    VT_LIST_FOREACH (node, &stock->idle) {
+    zend_get_gc_buffer_add_zval(buffer, &local->factory);
+    zend_get_gc_buffer_add_zval(buffer, &local->destroy);
+    VT_LIST_FOREACH (node, &local->idle) {
         vt_report_object(buffer, VT_CONTAINER(node, idle_item, node)->object);
     }
     return vt_report_done(buffer, table, count);
@@ -308,18 +309,18 @@ static HashTable *report(zend_object *object, zval **table, int *count)
 
 void vt_local_pools_forget(void)
 {
-    stock_room forgotten = stocks;
-    stocks = (stock_room){0};
+    local_pools forgotten = pools;
+    pools = (local_pools){0};
     vt_watch_abandon(&forgotten.timer);
     if (forgotten.by_pool) {
         /* All are retained first, since freeing one can free another. */
-        vt_local_pool *stock;
-        ZEND_HASH_FOREACH_PTR(forgotten.by_pool, stock)
-            GC_ADD_FLAGS(&stock->std, IS_OBJ_DESTRUCTOR_CALLED);
-            set_pinned(stock, true);
+        vt_local_pool *local;
+        ZEND_HASH_FOREACH_PTR(forgotten.by_pool, local)
+            GC_ADD_FLAGS(&local->std, IS_OBJ_DESTRUCTOR_CALLED);
+            set_pinned(local, true);
         ZEND_HASH_FOREACH_END();
-        ZEND_HASH_FOREACH_PTR(forgotten.by_pool, stock)
-            set_pinned(stock, false);
+        ZEND_HASH_FOREACH_PTR(forgotten.by_pool, local)
+            set_pinned(local, false);
         ZEND_HASH_FOREACH_END();
         zend_array_destroy(forgotten.by_pool);
     }
@@ -327,7 +328,7 @@ void vt_local_pools_forget(void)
 
 void vt_local_pools_startup(zend_class_entry *class)
 {
-    vt_class_init(stock_ce = class, &handlers, create, free_stock, report);
+    vt_class_init(local_pool_ce = class, &handlers, create, free_local_pool, report);
     handlers.dtor_obj = destruct;
     vt_notifier_watch_listen(on_notification);
 }

@@ -9,26 +9,26 @@
 
 typedef struct vt_local_pool vt_local_pool;
 
-/* CLASS is the one that stocks have, though PHP code never sees one. */
+/* CLASS is the one that local pools have, though PHP code never sees one. */
 void vt_local_pools_startup(zend_class_entry *class);
 void vt_local_pools_forget(void);
 
-/* Gives a Pool's handle a new stock. It borrows the callbacks; DESTROY may be null. NULL with an exception. */
+/* Gives a Pool's handle a new local pool. It borrows the callbacks; DESTROY may be null. NULL with an exception. */
 vt_local_pool *vt_local_pool_create(vt_handle *handle, zval *factory, zval *destroy);
 
-/* The stock that the caller has for this Pool, which the handle then owns too; or NULL. */
+/* The local pool that the caller has for this Pool, which the handle then owns too; or NULL. */
 vt_local_pool *vt_local_pool_find(vt_handle *handle);
 
 /* From the destructor of a Pool's handle. */
-void vt_local_pool_part_with(vt_handle *handle);
+void vt_local_pool_drop_handle(vt_handle *handle);
 
 /* Reuses, creates or waits. Returns a reference; NULL after the deadline, or with an exception. */
-zend_object *vt_local_pool_acquire(vt_local_pool *stock, uint64_t deadline);
+zend_object *vt_local_pool_acquire(vt_local_pool *local, uint64_t deadline);
 
 /* Takes the reference back. Safe while an exception is pending. */
-void vt_local_pool_release(vt_local_pool *stock, zend_object *object);
+void vt_local_pool_release(vt_local_pool *local, zend_object *object);
 
-/* Destroys the idle objects: ALL of them, or those that are condemned or have expired. Returns how many. */
-zend_long vt_local_pool_evict(vt_local_pool *stock, bool all);
+/* Destroys the idle objects: ALL of them, or those that are surplus or have expired. Returns how many. */
+zend_long vt_local_pool_evict(vt_local_pool *local, bool all);
 
 #endif

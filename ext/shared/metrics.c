@@ -12,9 +12,9 @@ typedef struct totals {
     double events[VT_EVENT_POOL_WAIT_NANOSECOND + 1];
 } totals;
 
-static double blocked_at(const vt_wait_queue *gate)
+static double blocked_at(const vt_wait_queue *queue)
 {
-    return (double)(vt_lock_peek(&gate->waiting) + vt_lock_peek(&gate->granted));
+    return (double)(vt_lock_peek(&queue->waiting) + vt_lock_peek(&queue->granted));
 }
 
 static void add_container(vt_container *container, void *context)
@@ -24,8 +24,8 @@ static void add_container(vt_container *container, void *context)
     if (kind == VT_KIND_CHANNEL) {
         const vt_channel *channel = (vt_channel *)container;
         sum->buffered += (double)vt_channel_count(channel);
-        sum->senders += blocked_at(&channel->senders.gate);
-        sum->receivers += blocked_at(&channel->receivers.gate);
+        sum->senders += blocked_at(&channel->senders.queue);
+        sum->receivers += blocked_at(&channel->receivers.queue);
     } else if (kind == VT_KIND_MAP) {
         const vt_map *map = (vt_map *)container;
         double entries = (double)vt_lock_peek(&map->entries.count), cap = (double)map->max_entries;
@@ -49,7 +49,7 @@ static void measure(totals *sum)
     sum->saturation = MAX(sum->objects / (double)root->limits.entries, sum->bytes / (double)root->limits.bytes);
     for (uint32_t slot = 0; slot < vt_participant_count(); slot++) {
         for (size_t event = 0; event < sizeof(sum->events) / sizeof(sum->events[0]); event++) {
-            sum->events[event] += (double)vt_participant_at(slot)->holdings.events[event];
+            sum->events[event] += (double)vt_holdings_at(slot)->events[event];
         }
     }
     vt_graph_visit(add_container, sum);

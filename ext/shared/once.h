@@ -18,7 +18,7 @@ typedef struct vt_once {
     vt_owner owner; /* While pending. */
     vt_cell value;  /* Once poisoned: the message and code of the PoisonedException. */
     bool poisons;
-    vt_wait_queue gate;
+    vt_wait_queue queue;
 } vt_once;
 
 /*

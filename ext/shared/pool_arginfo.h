@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 0aeb1fcdd161a2937b57b9efe8f03dcb17a37aac */
+ * Stub hash: cb5920064a3dc4b016580233697d453b2bec51fe */
 
 ZEND_BEGIN_ARG_INFO_EX(arginfo_class_OxPHP_Shared_Pool___construct, 0, 0, 1)
 	ZEND_ARG_TYPE_INFO(0, factory, IS_CALLABLE, 0)
@@ -59,7 +59,7 @@ ZEND_END_ARG_INFO()
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_OxPHP_Shared_Pool_Stats_utilization, 0, 0, IS_DOUBLE, 0)
 ZEND_END_ARG_INFO()
 
-#define arginfo_class_OxPHP_Shared_Pool_Stock___construct arginfo_class_OxPHP_Shared_Pool_Handle___construct
+#define arginfo_class_OxPHP_Shared_Pool_LocalPool___construct arginfo_class_OxPHP_Shared_Pool_Handle___construct
 
 
 ZEND_METHOD(OxPHP_Shared_Pool, __construct);
@@ -116,8 +116,8 @@ static const zend_function_entry class_OxPHP_Shared_Pool_Stats_methods[] = {
 };
 
 
-static const zend_function_entry class_OxPHP_Shared_Pool_Stock_methods[] = {
-	ZEND_MALIAS(OxPHP_Shared_Pool_Handle, __construct, __construct, arginfo_class_OxPHP_Shared_Pool_Stock___construct, ZEND_ACC_PRIVATE)
+static const zend_function_entry class_OxPHP_Shared_Pool_LocalPool_methods[] = {
+	ZEND_MALIAS(OxPHP_Shared_Pool_Handle, __construct, __construct, arginfo_class_OxPHP_Shared_Pool_LocalPool___construct, ZEND_ACC_PRIVATE)
 	ZEND_FE_END
 };
 
@@ -179,11 +179,11 @@ static zend_class_entry *register_class_OxPHP_Shared_Pool_Stats(void)
 	return class_entry;
 }
 
-static zend_class_entry *register_class_OxPHP_Shared_Pool_Stock(void)
+static zend_class_entry *register_class_OxPHP_Shared_Pool_LocalPool(void)
 {
 	zend_class_entry ce, *class_entry;
 
-	INIT_NS_CLASS_ENTRY(ce, "OxPHP\\Shared\\Pool", "Stock", class_OxPHP_Shared_Pool_Stock_methods);
+	INIT_NS_CLASS_ENTRY(ce, "OxPHP\\Shared\\Pool", "LocalPool", class_OxPHP_Shared_Pool_LocalPool_methods);
 	class_entry = zend_register_internal_class_ex(&ce, NULL);
 	class_entry->ce_flags |= ZEND_ACC_FINAL|ZEND_ACC_NO_DYNAMIC_PROPERTIES|ZEND_ACC_NOT_SERIALIZABLE;
 

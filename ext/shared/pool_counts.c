@@ -1,6 +1,6 @@
 #include "ext/shared/pool_counts.h"
 
-/* How long an owner that is busy or blocked may keep a condemned object before its successor is made anyway. */
+/* How long an owner that is busy or blocked may keep a surplus object before its successor is made anyway. */
 #define GRACE_MILLISECONDS 100
 
 static uint64_t free_slots(const vt_object *object)
@@ -37,9 +37,9 @@ static uint64_t count_idle(const vt_pool_counts *counts)
     return idle;
 }
 
-static void tell(const vt_account *account)
+static void notify_owner(const vt_account *account)
 {
-    vt_shared_state()->pool_news++;
+    vt_shared_state()->pool_changes++;
     vt_notify_later(vt_slot_of((uint32_t)account->participant));
 }
 
@@ -66,7 +66,7 @@ vt_account *vt_pool_counts_open_account(vt_pool_counts *counts)
 }
 
 /* Closes ACCOUNT or, given NULL, every account of the participant. */
-static void write_off(vt_pool_counts *counts, const vt_account *wanted, uint32_t participant)
+static void close_accounts(vt_pool_counts *counts, const vt_account *wanted, uint32_t participant)
 {
     vt_lock_acquire(&counts->slots.lock);
     vt_offset *place = &counts->accounts;
@@ -88,12 +88,12 @@ static void write_off(vt_pool_counts *counts, const vt_account *wanted, uint32_t
 
 void vt_pool_counts_close_account(vt_pool_counts *counts, vt_account *account)
 {
-    write_off(counts, account, 0);
+    close_accounts(counts, account, 0);
 }
 
 static void abandon(vt_object *object, uint32_t participant)
 {
-    write_off((vt_pool_counts *)object, NULL, participant);
+    close_accounts((vt_pool_counts *)object, NULL, participant);
 }
 
 void vt_pool_counts_close(vt_pool_counts *counts)
@@ -101,32 +101,32 @@ void vt_pool_counts_close(vt_pool_counts *counts)
     vt_lock_acquire(&counts->slots.lock);
     counts->closed = true;
     for (const vt_account *account = account_at(counts->accounts); account; account = account_at(account->next)) {
-        tell(account);
+        notify_owner(account);
     }
     vt_unlock(&counts->slots.lock);
     vt_notifier_flush();
 }
 
 /* Takes from whoever has the most. */
-static void condemn_one(vt_pool_counts *counts)
+static void mark_one_surplus(vt_pool_counts *counts)
 {
-    vt_account *victim = vt_at(counts->accounts);
-    for (vt_account *account = victim; account; account = account_at(account->next)) {
-        victim = account->idle > victim->idle ? account : victim;
+    vt_account *fullest = vt_at(counts->accounts);
+    for (vt_account *account = fullest; account; account = account_at(account->next)) {
+        fullest = account->idle > fullest->idle ? account : fullest;
     }
-    add(counts, &victim->idle, -1);
-    add(counts, &victim->condemned, 1);
+    add(counts, &fullest->idle, -1);
+    add(counts, &fullest->surplus, 1);
     vt_lock_commit(&counts->slots.lock);
-    tell(victim);
+    notify_owner(fullest);
 }
 
-static vt_outcome pass_timed(const vt_shared_wait *passage, vt_pool_counts *counts, uint64_t deadline)
+static vt_outcome acquire_timed(const vt_shared_wait *wait, vt_pool_counts *counts, uint64_t deadline)
 {
-    if (vt_shared_wait_acquire(passage, &counts->object, VT_NO_WAIT) == VT_ACQUIRED) {
+    if (vt_shared_wait_acquire(wait, &counts->object, VT_NO_WAIT) == VT_ACQUIRED) {
         return VT_ACQUIRED;
     }
     uint64_t start = vt_now();
-    vt_outcome outcome = vt_shared_wait_acquire(passage, &counts->object, deadline);
+    vt_outcome outcome = vt_shared_wait_acquire(wait, &counts->object, deadline);
     if (vt_arena_contains(counts)) {
         vt_shared_count(VT_EVENT_POOL_WAIT_NANOSECOND, (int64_t)(vt_now() - start));
     }
@@ -135,7 +135,7 @@ static vt_outcome pass_timed(const vt_shared_wait *passage, vt_pool_counts *coun
 
 vt_checkout vt_pool_counts_check_out(vt_pool_counts *counts, vt_account *account, uint64_t deadline)
 {
-    if (pass_timed(&slots, counts, deadline) != VT_ACQUIRED) {
+    if (acquire_timed(&slots, counts, deadline) != VT_ACQUIRED) {
         return VT_CHECKOUT_NONE;
     }
     bool reuse = account->idle;
@@ -147,7 +147,7 @@ vt_checkout vt_pool_counts_check_out(vt_pool_counts *counts, vt_account *account
         add(counts, &counts->living, 1);
         add(counts, &account->living, 1);
         if (counts->in_use + count_idle(counts) > counts->max_size) {
-            condemn_one(counts);
+            mark_one_surplus(counts);
         }
     }
     vt_unlock(&counts->slots.lock);
@@ -158,14 +158,14 @@ vt_checkout vt_pool_counts_check_out(vt_pool_counts *counts, vt_account *account
 bool vt_pool_counts_await_room(vt_pool_counts *counts, uint64_t deadline)
 {
     uint64_t grace = vt_deadline_in(GRACE_MILLISECONDS);
-    vt_outcome outcome = pass_timed(&room, counts, MIN(deadline, grace));
+    vt_outcome outcome = acquire_timed(&room, counts, MIN(deadline, grace));
     if (outcome == VT_ACQUIRED) {
         vt_unlock(&counts->room.lock);
     }
     return outcome != VT_THROWN;
 }
 
-static void bury(vt_pool_counts *counts, vt_account *account)
+static void count_destroyed(vt_pool_counts *counts, vt_account *account)
 {
     add(counts, &counts->living, -1);
     add(counts, &account->living, -1);
@@ -182,17 +182,17 @@ void vt_pool_counts_check_in(vt_pool_counts *counts, vt_account *account, bool m
         add(counts, &account->idle, 1);
         vt_shared_wait_unlock(&slots, &counts->object);
     } else {
-        bury(counts, account);
+        count_destroyed(counts, account);
     }
 }
 
 bool vt_pool_counts_begin_destroying(vt_pool_counts *counts, vt_account *account, bool idle)
 {
-    if (!idle && !vt_lock_peek(&account->condemned)) {
+    if (!idle && !vt_lock_peek(&account->surplus)) {
         return false;
     }
     vt_lock_acquire(&counts->slots.lock);
-    uint64_t *count = account->condemned || !idle ? &account->condemned : &account->idle;
+    uint64_t *count = account->surplus || !idle ? &account->surplus : &account->idle;
     bool any = *count;
     if (any) {
         add(counts, count, -1);
@@ -204,7 +204,7 @@ bool vt_pool_counts_begin_destroying(vt_pool_counts *counts, vt_account *account
 void vt_pool_counts_end_destroying(vt_pool_counts *counts, vt_account *account)
 {
     vt_lock_acquire(&counts->slots.lock);
-    bury(counts, account);
+    count_destroyed(counts, account);
 }
 
 vt_pool_stats vt_pool_counts_stats(vt_pool_counts *counts)

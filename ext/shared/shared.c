@@ -39,6 +39,11 @@ bool vt_shared_open(void)
             return false;
         }
     }
+    uint64_t secret[4];
+    if (getentropy(secret, sizeof(secret)) != 0) {
+        zend_throw_exception_ex(vt_shared_exception_ce, 0, "Cannot get random bytes: %s", strerror(errno));
+        return false;
+    }
     if (!vt_ipc_open(vt_shared_exception_ce)) {
         return false;
     }
@@ -48,20 +53,33 @@ bool vt_shared_open(void)
         return false;
     }
     root->limits = limits;
+    memcpy(root->hash_secret, secret, sizeof(secret));
     vt_offset none = 0;
     if (!atomic_compare_exchange_strong(vt_arena_root(VT_ROOT_SHARED), &none, vt_offset_of(root))) {
         vt_heap_free(root);
     }
+    vt_heap_set_limit(VT_HEAP_STORED, (uint64_t)vt_shared_state()->limits.bytes);
     return true;
 }
 
 int64_t vt_shared_bytes(void)
 {
-    int64_t bytes = vt_kind_bytes(VT_KIND_VALUE);
-    for (vt_kind kind = VT_KIND_LINK; kind < VT_KIND_COUNT; kind++) {
-        bytes += vt_kind_bytes(kind);
+    int64_t bytes = 0;
+    for (vt_kind kind = 0; kind < VT_KIND_COUNT; kind++) {
+        bytes += vt_kind_is_stored(kind) ? vt_kind_bytes(kind) : 0;
     }
     return MAX(bytes, 0);
+}
+
+bool vt_shared_fits(int64_t growth)
+{
+    /* The footprint is never the smaller, and is one word that seldom changes. */
+    int64_t limit = vt_shared_state()->limits.bytes;
+    if ((int64_t)vt_heap_footprint(VT_HEAP_STORED) + growth <= limit || vt_shared_bytes() + growth <= limit) {
+        return true;
+    }
+    errno = EDQUOT;
+    return false;
 }
 
 void vt_shared_class(zend_class_entry *class, vt_kind kind, vt_kind_hooks hooks)
@@ -85,11 +103,7 @@ static vt_shared *create(vt_kind kind, size_t size)
     if (++root->live > root->limits.entries) {
         vt_shared_throw(vt_capacity_ce, "there are " ZEND_LONG_FMT " Shared objects already (SHARED_MAX_ENTRIES)",
                         root->limits.entries);
-    } else if (vt_shared_bytes() + (int64_t)size > root->limits.bytes) {
-        vt_shared_throw(vt_capacity_ce,
-                        "Shared objects would take more than " ZEND_LONG_FMT " bytes (SHARED_MAX_BYTES)",
-                        root->limits.bytes);
-    } else if (!(shared = vt_object_create(kind, size))) {
+    } else if (!vt_shared_fits((int64_t)size) || !(shared = vt_object_create(kind, size))) {
         vt_shared_throw_exhausted();
     }
     if (!shared) {
@@ -156,8 +170,7 @@ bool vt_callback_call(vt_callback *callback, zval *arguments, uint32_t count, zv
     callback->call.retval = result;
     zend_call_function(&callback->call, &callback->cache);
     if (UNEXPECTED(EG(exception))) {
-        zval_ptr_dtor(result);
-        ZVAL_UNDEF(result);
+        vt_clear_value(result);
     } else if (Z_ISREF_P(result)) {
         zend_unwrap_reference(result);
     }

@@ -2,6 +2,7 @@
 #ifndef VOLTAIC_SHARED_H
 #define VOLTAIC_SHARED_H
 
+#include "ext/engine/object.h"
 #include "ext/ipc/handle.h"
 #include "ext/ipc/shared_wait.h"
 
@@ -26,10 +27,11 @@ typedef enum vt_shared_part {
 
 typedef struct vt_shared_root {
     vt_shared_limits limits; /* As the first participant to need them read them. */
+    uint64_t hash_secret[4];
     _Atomic bool closing;
     _Alignas(VT_CACHE_LINE) _Atomic uint64_t last_id;
     _Atomic int64_t live;
-    _Alignas(VT_CACHE_LINE) _Atomic uint64_t pool_news; /* Changes when some worker's Pool objects must go. */
+    _Alignas(VT_CACHE_LINE) _Atomic uint64_t pool_changes; /* Changes when some worker's Pool objects must go. */
     struct {
         _Alignas(VT_CACHE_LINE) char bytes[4 * VT_CACHE_LINE];
     } parts[VT_PART_COUNT];
@@ -52,6 +54,9 @@ bool vt_shared_open(void);
 /* What SHARED_MAX_BYTES limits. */
 int64_t vt_shared_bytes(void);
 
+/* Whether that may change by GROWTH, which can be negative; false with errno at EDQUOT. Fine under a lock. */
+bool vt_shared_fits(int64_t growth);
+
 typedef enum vt_shared_event {
     VT_EVENT_OPERATION,
     VT_EVENT_DEADLOCK,
@@ -64,7 +69,7 @@ typedef enum vt_shared_event {
 
 static inline void vt_shared_count(vt_shared_event event, int64_t times)
 {
-    vt_tally(&vt_self->holdings.events[event], times);
+    vt_tally(&vt_own_holdings->events[event], times);
 }
 
 /* Makes CLASS the PHP face of a kind. Its destroy hook must call vt_shared_destroy(). */

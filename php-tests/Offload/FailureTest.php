@@ -47,7 +47,8 @@ final class FailureTest extends OffloadTestCase
         $php = $this->failing(<<<'PHP'
             $e = failure(function () {
                 $context = ['at' => new DateTimeImmutable('2020-02-03 UTC'), 'input' => STDIN];
-                $e = new Detailed(rows: (fn () => yield)(), context: $context, previous: (new Detailed())->keep('inner'));
+                $cause = (new Detailed())->keep('inner');
+                $e = new Detailed(rows: (fn () => yield)(), context: $context, previous: $cause);
                 $e->added = 'dynamic';
                 throw $e->keep('outer');
             });

@@ -153,7 +153,7 @@ namespace OxPHP\Shared\Pool {
      * @strict-properties
      * @not-serializable
      */
-    final class Stock
+    final class LocalPool
     {
         /** @implementation-alias OxPHP\Shared\Pool\Handle::__construct */
         private function __construct()

@@ -29,6 +29,8 @@
  *     "peers": {"amphp/parallel": {"script": "../peers/offload.php", "arguments": []}}
  *                                       who else runs, without the extension; the first is the baseline. The default
  *                                       is {"originals": {}}, which runs the suite's own script; {} is nobody.
+ *     "variants": {"with driver": {"arguments": ["--driver"], "goals": {"hello": 5}}}
+ *                                       further runs on the extension, each with a column and goals of its own
  *     "equivalents": {"swoole": {"script": "../peers/swoole.php"}}
  *                                       what a --peer with that label runs instead, having an API of its own
  *

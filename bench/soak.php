@@ -5,7 +5,8 @@
  *
  *     tools/run bench/soak.php coroutines [COUNT]    ten million by default, ending in every way that one can
  *     tools/run bench/soak.php http [SECONDS]        wrk with churn and timeouts, ten minutes by default;
- *                                                    needs VOLTAIC_HTTP_AUTOLOAD, as make bench does
+ *                                                    needs VOLTAIC_HTTP_AUTOLOAD, as make bench does, and
+ *                                                    with DRIVER=voltaic runs on Voltaic's HTTP driver
  */
 
 declare(strict_types=1);

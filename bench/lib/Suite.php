@@ -28,8 +28,8 @@ final class Suite
         $file = self::DIRECTORY . "/$name.json";
         $settings = is_file($file) ? json_decode(file_get_contents($file), true) : [];
         is_array($settings) or throw new RuntimeException("Cannot read $name.json: " . json_last_error_msg());
-        $this->settings = $settings
-            + ['goals' => [], 'limits' => [], 'relative' => [], 'chart' => true, 'peers' => ['originals' => []]];
+        $this->settings = $settings + ['goals' => [], 'limits' => [], 'relative' => [], 'variants' => []]
+            + ['chart' => true, 'peers' => ['originals' => []]];
     }
 
     /**
@@ -62,7 +62,8 @@ final class Suite
     {
         $peers = $this->settings['peers'];
         $baseline = array_key_first($peers);
-        $contestants = [self::OURS => [$voltaic, []]] + array_map(static fn (array $job) => [$plain, $job], $peers);
+        $contestants = [self::OURS => [$voltaic, []]] + array_map(static fn (array $job) => [$plain, $job], $peers)
+            + array_map(static fn (array $job) => [$voltaic, $job], $this->settings['variants']);
         foreach ($baseline === null ? [] : $extraPeers as $label => $php) {
             $contestants[$label] ??= [$php, $this->settings['equivalents'][$label] ?? $peers[$baseline]];
         }
@@ -76,7 +77,7 @@ final class Suite
             'name' => $this->name,
             'contestants' => array_keys($contestants),
             'chart' => $this->settings['chart'],
-            'rows' => [...$this->rowsAgainst($baseline), ...$this->relativeRows()],
+            'rows' => [...$this->rowsAgainst($baseline), ...$this->variantRows($baseline), ...$this->relativeRows()],
             'remarks' => array_values(array_unique($this->remarks)),
             'failed' => $this->failed,
         ];
@@ -117,6 +118,20 @@ final class Suite
                 default => null,
             };
             yield ['unit' => $this->units[$name]] + compact('name', 'figures', 'ratio', 'goal', 'limit', 'met');
+        }
+    }
+
+    /** @return iterable<array<string, mixed>> */
+    private function variantRows(?string $baseline): iterable
+    {
+        foreach ($this->settings['variants'] as $label => ['goals' => $goals]) {
+            foreach (array_intersect_key($this->figures, $goals) as $name => $figures) {
+                $ratio = $this->ratio($name, $figures[$label] ?? null, $figures[$baseline ?? ''] ?? null);
+                $goal = $goals[$name];
+                if ($ratio !== null) {
+                    yield ['name' => "$name $label", 'met' => $ratio >= $goal] + compact('ratio', 'goal');
+                }
+            }
         }
     }
 

@@ -5,8 +5,6 @@ declare(strict_types=1);
 namespace Voltaic\Bench;
 
 use Amp\Http\Server\DefaultErrorHandler;
-use Amp\Http\Server\Driver\DefaultHttpDriverFactory;
-use Amp\Http\Server\Driver\HttpDriver;
 use Amp\Http\Server\Driver\SocketClientFactory;
 use Amp\Http\Server\RequestHandler\ClosureRequestHandler;
 use Amp\Http\Server\SocketHttpServer;
@@ -18,9 +16,10 @@ use Psr\Log\NullLogger;
 use function Amp\delay;
 
 require getenv('AUTOLOAD');
+require __DIR__ . '/drivers.php';
 
 /** Runs amphp/http-server on loopback. The script's arguments are the port and the number of seconds. */
-function serve(Closure $respond, int $idleTimeout = HttpDriver::DEFAULT_STREAM_TIMEOUT): void
+function serve(Closure $respond, int $idleTimeout): void
 {
     [, $port, $seconds] = $_SERVER['argv'];
     $log = new NullLogger();
@@ -28,7 +27,7 @@ function serve(Closure $respond, int $idleTimeout = HttpDriver::DEFAULT_STREAM_T
         $log,
         new ResourceServerSocketFactory(),
         new SocketClientFactory($log),
-        httpDriverFactory: new DefaultHttpDriverFactory($log, $idleTimeout),
+        httpDriverFactory: new (driverFactoryClass())($log, $idleTimeout),
     );
     $server->expose("127.0.0.1:$port", (new BindContext())->withTcpNoDelay()->withBacklog(4096));
     $server->start(new ClosureRequestHandler($respond), new DefaultErrorHandler());

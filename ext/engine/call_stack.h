@@ -1,0 +1,19 @@
+/* What the running code was called by, and whether other coroutines may run while it waits unannounced. */
+#ifndef VOLTAIC_ENGINE_CALL_STACK_H
+#define VOLTAIC_ENGINE_CALL_STACK_H
+
+#include "ext/compat.h"
+
+/* False while the running fiber is inside something whose state the whole thread shares: an include, an autoloader,
+ * an error handler, __get(), a sort, ... A built-in function on the stack counts as such unless it is known to be
+ * harmless, or IS_GUARDED says that its frame is. */
+bool vt_call_stack_is_reentrant(bool (*is_guarded)(const zend_execute_data *frame));
+
+/* Whether MATCHES accepts one of the nearest DEPTH methods, written in PHP, on the running fiber's stack. Functions
+ * and closures count towards DEPTH, but are not shown. */
+bool vt_call_stack_has_method(unsigned depth, bool (*matches)(const zend_string *class, const zend_string *method));
+
+/* "function" or "Class::method" of a built-in's FRAME, or NULL for any other. */
+zend_string *vt_frame_name(const zend_execute_data *frame);
+
+#endif

@@ -1,0 +1,13 @@
+/* Whether a call that the program does not expect to suspend may do so here. */
+#ifndef VOLTAIC_YIELD_SAFETY_H
+#define VOLTAIC_YIELD_SAFETY_H
+
+#include "ext/yield/blocking_call.h"
+
+/* NULL if the running CALL may park. Otherwise where it is, for a message: "inside Voltaic\blocking()". */
+const char *vt_why_not_park(const vt_blocking_call *call);
+
+/* Once all extensions have started: notes from then on who opens each output buffer. */
+void vt_safety_startup(void);
+
+#endif

@@ -1,0 +1,31 @@
+<?php
+
+// servers: pgsql
+// needs: pdo_pgsql
+// options: error_reporting=22527
+
+require __DIR__ . '/../helpers.php';
+
+create_items();
+$pdo = database();
+$pdo->exec('INSERT INTO items (owner) VALUES (7)');
+together("the driver's own methods", fn (int $i) => $i % 2
+    ? $pdo->query(slow_query($i, 0.001))->fetchColumn()
+    : ($pdo->pgsqlCopyToArray('items') === ["1\t7\n"] ? $i : null));
+
+together('cursors', function (int $i) use ($pdo): int {
+    $rows = $pdo->prepare("SELECT generate_series(1, $i)", [PDO::ATTR_CURSOR => PDO::CURSOR_SCROLL]);
+    $rows->execute();
+    $last = 0;
+    foreach ($rows as [$last]) {
+        usleep(10);
+    }
+    return $last;
+}, 8);
+Amp\delay(0);
+show('statements left on the server', $pdo->query('SELECT COUNT(*) - 1 FROM pg_prepared_statements')->fetchColumn());
+
+$pdo->exec('LISTEN news');
+$listener = started(fn () => $pdo->pgsqlGetNotify(PDO::FETCH_ASSOC, FOR_EVER * 1000)['payload']);
+database()->exec("NOTIFY news, 'hello'");
+show('notification', $listener->await());

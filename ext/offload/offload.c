@@ -8,32 +8,55 @@
 #include "ext/offload/promise.h"
 #include "ext/offload/worker.h"
 #include "ext/offload/worker_backend.h"
+#include "ext/offload/worker_dump.h"
 #include "ext/offload/workers.h"
 
 #include <ext/standard/info.h>
 
 ZEND_TLS bool was_worker;
 
+static void measure_pool(vt_task_queue *pool, vt_offload_metrics *metrics)
+{
+    metrics->dispatched = vt_lock_peek(&pool->dispatched);
+    metrics->completed = vt_lock_peek(&pool->completed);
+    metrics->failed = vt_lock_peek(&pool->failed);
+    metrics->cancelled = vt_lock_peek(&pool->cancelled);
+    metrics->rejected = pool->rejected;
+    metrics->stranded = pool->stranded;
+    metrics->output_discarded_bytes = pool->discarded_bytes;
+    metrics->queue_time = vt_lock_peek(&pool->queue_time);
+    metrics->ended_workers = pool->ended_workers;
+
+    uint64_t queued = vt_lock_peek(&pool->queued), unfinished = vt_lock_peek(&pool->in_flight);
+    uint64_t past_queue = queued - MIN(queued, pool->limits.queue_capacity);
+    uint64_t past_limit = unfinished - MIN(unfinished, metrics->in_flight_limit);
+    metrics->waiting_for_room = MIN(MIN(queued, unfinished), MAX(past_queue, past_limit));
+    metrics->in_flight = unfinished - metrics->waiting_for_room;
+    VT_FOREACH_WORKER (worker, pool) {
+        uint64_t state = vt_lock_peek(&worker->state);
+        metrics->idle_workers += state == VT_WORKER_READY && vt_lock_peek(&worker->load) == 0;
+        metrics->busy_workers += state == VT_WORKER_READY && vt_lock_peek(&worker->load) > 0;
+        metrics->retiring_workers += state >= VT_WORKER_RETIRING;
+    }
+}
+
 vt_offload_metrics vt_offload_measure(void)
 {
-    vt_offload_metrics metrics = {.worker_kind = vt_backend_kind};
+    vt_offload_metrics metrics = {0};
     vt_pool_limits limits = {0};
-    const vt_task_queue *pool = vt_task_queue_get();
+    vt_task_queue *pool = vt_task_queue_get();
     if (pool) {
         limits = pool->limits;
-        metrics.dispatched = vt_lock_peek(&pool->dispatched);
-        metrics.completed = vt_lock_peek(&pool->completed);
-        metrics.failed = vt_lock_peek(&pool->failed);
-        metrics.cancelled = vt_lock_peek(&pool->cancelled);
-        metrics.in_flight = vt_lock_peek(&pool->in_flight);
-        metrics.rejected = pool->rejected;
-        metrics.stranded = pool->stranded;
-        metrics.output_discarded_bytes = pool->discarded_bytes;
     } else if (!vt_workers_limits(&limits)) {
         zend_clear_exception();
     }
-    metrics.workers = limits.workers;
-    metrics.in_flight_limit = (uint64_t)limits.workers * limits.tasks_per_worker;
+    metrics.in_flight_limit = pool || !limits.on_demand ? (uint64_t)limits.workers * limits.tasks_per_worker : 0;
+    if (pool) {
+        measure_pool(pool, &metrics);
+    }
+    vt_unawaited_results unawaited = vt_promises_unawaited();
+    metrics.unawaited_results = unawaited.count;
+    metrics.unawaited_bytes = unawaited.bytes;
     return metrics;
 }
 
@@ -48,6 +71,7 @@ static void startup(int module_number)
     vt_worker_startup();
     vt_commands_startup();
     vt_deadlock_startup();
+    vt_worker_dump_startup();
 }
 
 static void activate(void)

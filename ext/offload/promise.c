@@ -1,12 +1,20 @@
 #include "ext/offload/promise.h"
 
 #include "ext/engine/exception.h"
+#include "ext/engine/settings.h"
 #include "ext/ipc/notifier_watch.h"
 #include "ext/offload/exceptions.h"
 #include "ext/offload/failure.h"
 #include "ext/offload/running_task.h"
 #include "ext/offload/workers.h"
 
+/* Their promises must fit in the default memory_limit. */
+#define MOST_UNAWAITED 500000
+
+/* Unawaited results are always allowed this much, so that the setting is seldom read. */
+#define UNAWAITED_BYTES_ALLOWED (1 << 20)
+
+ZEND_TLS vt_unawaited_results unawaited;
 ZEND_TLS HashTable *promises; /* By id. NULL until the request's first dispatch. */
 ZEND_TLS zend_long last_id;
 ZEND_TLS uint32_t generation; /* Of the arena that their tasks are in. */
@@ -18,11 +26,28 @@ static uint64_t this_request(void)
     return (uint64_t)vt_self_id << 32 | requests;
 }
 
+static size_t size_of_blob(vt_offset blob)
+{
+    return blob ? ((const vt_object *)vt_at(blob))->size : 0;
+}
+
+static void count_as_unawaited(vt_promise *promise)
+{
+    const vt_task *task = promise->task;
+    promise->held_bytes =
+        sizeof(*task) + size_of_blob(task->input) + size_of_blob(task->output) + size_of_blob(task->warnings);
+    unawaited.count++;
+    unawaited.bytes += promise->held_bytes;
+}
+
 static void settle(vt_promise *promise, vt_hold *hold)
 {
     promise->settled = true;
     promise->hold = hold;
     promise->task = hold ? promise->task : NULL;
+    if (hold && !(promise->listener && promise->listener->evict)) {
+        count_as_unawaited(promise);
+    }
     if (promise->listener) {
         promise->listener->notify(promise->listener, promise);
     }
@@ -35,10 +60,12 @@ static void notice_fork(void)
         return;
     }
     generation = vt_arena.generation;
+    unawaited = (vt_unawaited_results){0};
     vt_promise *promise;
     ZEND_HASH_FOREACH_PTR(promises, promise)
         promise->task = NULL;
         promise->hold = NULL;
+        promise->held_bytes = 0;
         if (!promise->settled && !promise->listener) {
             promise->settled = true;
         }
@@ -66,6 +93,33 @@ void vt_promises_collect(void)
     }
 }
 
+vt_unawaited_results vt_promises_unawaited(void)
+{
+    vt_promises_collect();
+    return unawaited;
+}
+
+/* A result is never dropped, so past the limits it is the next task that is refused. False with an AsyncException. */
+static bool check_unawaited_results(void)
+{
+    static const vt_setting most_bytes = {"SHARED_MAX_BYTES", VT_SETTING_BYTES, 1 << 30, 1, ZEND_LONG_MAX};
+    vt_promises_collect();
+    zend_long limit = ZEND_LONG_MAX;
+    if (unawaited.bytes > UNAWAITED_BYTES_ALLOWED && !vt_setting_read(&most_bytes, &limit, vt_async_exception_ce)) {
+        return false;
+    }
+    if (unawaited.count < MOST_UNAWAITED && unawaited.bytes <= (uint64_t)limit) {
+        return true;
+    }
+    vt_task_queue_get()->rejected++;
+    zend_throw_exception_ex(vt_async_exception_ce, 0,
+                            "Failed to dispatch async task: %" PRIu64 " results that nobody has awaited take %" PRIu64
+                            " bytes, and the limits are %d and SHARED_MAX_BYTES. Await them, or use "
+                            "Voltaic\\offload()->ignore() for a task whose result is not wanted",
+                            unawaited.count, unawaited.bytes, MOST_UNAWAITED);
+    return false;
+}
+
 /* In a worker: makes ORIGIN that of a child of the running task, and returns the list of promises that end with it. */
 static vt_list *descend(vt_task_origin *origin)
 {
@@ -82,6 +136,9 @@ vt_promise *vt_promise_dispatch(zend_object *closure, const vt_task_arguments *a
         return NULL;
     }
     notice_fork();
+    if (!may_wait && !check_unawaited_results()) {
+        return NULL;
+    }
     vt_blob *code, *input = vt_ipc_open(vt_async_exception_ce) ? vt_task_encode(closure, arguments, &code) : NULL;
     vt_task_queue *pool = input ? vt_workers_open() : NULL;
     if (!pool) {
@@ -127,6 +184,8 @@ static vt_hold *consume(vt_promise *promise)
     if (!promise->settled && promise->task) {
         vt_task_queue_cancel(vt_task_queue_get(), promise->task);
     }
+    unawaited.count -= promise->held_bytes != 0;
+    unawaited.bytes -= promise->held_bytes;
     zend_hash_index_del(promises, promise->id);
     vt_list_remove(&promise->sibling);
     vt_list_remove(&promise->unread);

@@ -20,7 +20,8 @@ struct vt_promise {
     bool settled;
     vt_task *task; /* Borrowed while pending, then held. NULL if it was lost. */
     vt_hold *hold;
-    vt_list sibling; /* Among the promises of the task that made it. */
+    size_t held_bytes; /* Not 0 if it counts among the unawaited results. */
+    vt_list sibling;   /* Among the promises of the task that made it. */
     vt_promise_listener *listener;
     vt_list unread; /* These two are the listener's own. */
     uint32_t position;
@@ -37,6 +38,13 @@ vt_promise *vt_promise_dispatch(zend_object *closure, const vt_task_arguments *a
 
 /* Settles the promises whose tasks have ended. */
 void vt_promises_collect(void);
+
+typedef struct vt_unawaited_results {
+    uint64_t count, bytes;
+} vt_unawaited_results;
+
+/* The results of oxphp_async() that have arrived and have not been consumed. */
+vt_unawaited_results vt_promises_unawaited(void);
 
 /* NULL if the id is unknown, consumed or claimed. */
 vt_promise *vt_promise_find(zend_long id);

@@ -124,6 +124,7 @@ static bool kill_worker(vt_task_queue *pool, vt_worker *worker)
     worker->overdue = true;
     vt_task_queue_set_state(pool, worker, VT_WORKER_ABANDONED);
     vt_worker_interrupt(worker);
+    vt_participant_mark_stopped(worker->slot);
     vt_commands_kill_of_worker(worker);
     return vt_backend_kill((uint32_t)(worker - pool->workers));
 }

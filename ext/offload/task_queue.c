@@ -63,6 +63,7 @@ vt_task_queue *vt_task_queue_create(const vt_pool_limits *limits, bool under_web
         return NULL;
     }
     pool->supervisor_slot = slot;
+    pool->application = getpid();
     pool->limits = *limits;
     pool->places = places;
     pool->under_web_server = under_web_server;
@@ -376,6 +377,15 @@ uint32_t vt_task_queue_count_cancelled(vt_task_queue *pool, vt_worker *worker)
     }
     vt_unlock(&pool->lock);
     return count;
+}
+
+uint64_t vt_task_queue_longest_run(vt_task_queue *pool, vt_worker *worker)
+{
+    vt_lock_acquire(&pool->lock);
+    const vt_task *oldest = task_after(&worker->tasks, &worker->tasks);
+    uint64_t since = oldest ? oldest->since : 0;
+    vt_unlock(&pool->lock);
+    return since ? vt_now() - since : 0;
 }
 
 void vt_task_queue_strand(vt_task_queue *pool, vt_worker *worker, uint64_t number)

@@ -79,6 +79,8 @@ typedef struct vt_worker {
     _Atomic bool overdue;     /* It is to be killed. */
     _Atomic uint64_t evicted; /* The number of a stranded task, whose code is to be unwound as by exit(). */
     sem_t interrupt_requests;
+    _Atomic bool dump_is_wanted;
+    _Atomic vt_offset dump; /* The worker's answer: a C string that belongs to whoever takes it. */
 
     /* The supervisor's own; in milliseconds. */
     uint64_t held_by, held_since, ending_since;
@@ -100,6 +102,7 @@ typedef struct vt_task_queue {
     uint32_t places;              /* The length of workers. */
     _Atomic uint32_t places_used; /* The rest have always been vacant. */
     uint32_t supervisor_slot;
+    pid_t application;
     bool under_web_server;
     _Atomic uint32_t streams_version; /* Advances when the application reopens its standard output or error. */
     _Atomic bool supervised, stopping;
@@ -163,6 +166,9 @@ void vt_task_queue_set_state(vt_task_queue *pool, vt_worker *worker, vt_worker_s
 /* For the supervisor, and a worker that cannot go on. */
 
 uint32_t vt_task_queue_count_cancelled(vt_task_queue *pool, vt_worker *worker);
+
+/* For how long the worker's oldest task has run, or 0. */
+uint64_t vt_task_queue_longest_run(vt_task_queue *pool, vt_worker *worker);
 
 /* Counts as stranded the worker's cancelled task with this NUMBER, or for 0 all of them, unless that has been done. */
 void vt_task_queue_strand(vt_task_queue *pool, vt_worker *worker, uint64_t number);

@@ -3,6 +3,7 @@
 #include "ext/engine/coroutine.h"
 #include "ext/engine/exception.h"
 #include "ext/engine/hooks.h"
+#include "ext/engine/interrupt_points.h"
 #include "ext/engine/own_frames.h"
 #include "ext/ipc/notifier_watch.h"
 #include "ext/offload/credentials.h"
@@ -165,6 +166,9 @@ static void on_notification(void)
         return;
     }
     vt_task_cancellation_deliver();
+    if (vt_this_worker->worker->dump_is_wanted) {
+        vt_interrupt_soon(); /* It is written at the next tick, or this job would be in it. */
+    }
     state.burst = state.will_pull ? state.burst : 0;
     pull_soon();
     end_if_done();

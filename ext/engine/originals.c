@@ -13,6 +13,35 @@ bool vt_has_original_loop(void)
     return exists || EG(exception);
 }
 
+static const zend_function *method_of(const zend_class_entry *class, const char *name)
+{
+    return zend_hash_str_find_ptr(&class->function_table, name, strlen(name));
+}
+
+static zend_type return_type(const zend_function *method)
+{
+    bool has_type = method && (method->common.fn_flags & ZEND_ACC_HAS_RETURN_TYPE);
+    return has_type ? method->common.arg_info[-1].type : (zend_type)ZEND_TYPE_INIT_NONE(0);
+}
+
+/* Whether a driver of another major version has the methods that our waits call, and returns what they rely on. */
+static bool can_wait_on(const zend_class_entry *driver, const zend_class_entry *ours)
+{
+    static const char *const methods[] = {"queue",  "delay",   "repeat", "onreadable", "onwritable", "onsignal",
+                                          "enable", "disable", "cancel", "reference",  "unreference"};
+    for (size_t i = 0; i < sizeof(methods) / sizeof(methods[0]); i++) {
+        zend_type type = return_type(method_of(driver, methods[i]));
+        if (ZEND_TYPE_IS_COMPLEX(type) ||
+            ZEND_TYPE_PURE_MASK(type) != ZEND_TYPE_PURE_MASK(return_type(method_of(ours, methods[i])))) {
+            return false;
+        }
+    }
+    zend_type type = return_type(method_of(driver, "getsuspension"));
+    const zend_class_entry *suspension =
+        ZEND_TYPE_HAS_NAME(type) && !ZEND_TYPE_PURE_MASK(type) ? zend_lookup_class(ZEND_TYPE_NAME(type)) : NULL;
+    return suspension && method_of(suspension, "suspend") && method_of(suspension, "resume");
+}
+
 zend_object *vt_original_driver(const zend_class_entry *driver_interface)
 {
     zval callable, driver;
@@ -20,7 +49,8 @@ zend_object *vt_original_driver(const zend_class_entry *driver_interface)
     ZVAL_UNDEF(&driver);
     call_user_function(NULL, NULL, &callable, &driver, 0, NULL);
     zval_ptr_dtor(&callable);
-    if (Z_TYPE(driver) == IS_OBJECT && instanceof_function(Z_OBJCE(driver), driver_interface) &&
+    if (Z_TYPE(driver) == IS_OBJECT &&
+        (instanceof_function(Z_OBJCE(driver), driver_interface) || can_wait_on(Z_OBJCE(driver), driver_interface)) &&
         Z_REFCOUNT(driver) > 1) {
         Z_DELREF(driver); /* EventLoop keeps it. */
         return Z_OBJ(driver);

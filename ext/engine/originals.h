@@ -7,7 +7,7 @@
 /* Whether the program has a Revolt of its own, on whose loop we must then wait. It may run an autoloader. */
 bool vt_has_original_loop(void);
 
-/* That loop's driver, borrowed. NULL after an exception, which it throws if the driver is not a DRIVER_INTERFACE. */
+/* That loop's driver, borrowed. NULL after an exception, such as when it is too unlike our DRIVER_INTERFACE. */
 zend_object *vt_original_driver(const zend_class_entry *driver_interface);
 
 /* Replaces a Future of ours with one of the program's, if it has an Amp 3 of its own. May leave an exception. */

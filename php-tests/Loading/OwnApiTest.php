@@ -26,7 +26,10 @@ final class OwnApiTest extends TestCase
         ];
     }
 
-    /** @dataProvider releases */
+    /**
+     * @dataProvider releases
+     * @group slow
+     */
     public function testTasksRunOnTheProgramsCopy(string $release, array $opcache): void
     {
         $code = '
@@ -61,9 +64,14 @@ final class OwnApiTest extends TestCase
         self::assertEqualsCanonicalizing(['cancelled', 'lent', 'offloaded'], $words);
     }
 
-    public function testWaitOnALoopThatWeDoNotKnowGivesBothVersions(): void
+    public function testWaitsOnAnotherMajorVersionOfRevolt(): void
     {
         $vendor = (new Vendor())->version(Vendor::REVOLT, 'v2.0.0');
+        self::assertSame('ab', self::output($vendor, 'Amp\async(fn () => print("a")); oxphp_sleep(0.001); echo "b";'));
+
+        foreach (['Driver.php', 'Internal/AbstractDriver.php'] as $file) {
+            $vendor->edit("revolt/event-loop/src/EventLoop/$file", '~function delay\(.*\): \Kstring~', 'string|int');
+        }
         $message = self::output($vendor, 'try { oxphp_sleep(0.001); } catch (Error $e) { echo $e->getMessage(); }');
         self::assertMatchesRegularExpression("~^Cannot wait on the program's .*1\.0\.9.*2\.0\.0~", $message);
     }

@@ -60,7 +60,10 @@ final class VersionsTest extends TestCase
         self::assertStringContainsString($reason, file_get_contents($vendor->path('log')));
     }
 
-    /** @dataProvider changes */
+    /**
+     * @dataProvider changes
+     * @group slow
+     */
     public function testWhatCountsAsAnAddition(string $file, string $from, string $to, string $expected): void
     {
         $vendor = (new Vendor())->version(Vendor::AMP, 'v3.1.99')->version(Vendor::REVOLT, 'dev-main');
@@ -143,7 +146,10 @@ final class VersionsTest extends TestCase
         self::assertSame(self::OWN_BOTH, $result->stdout);
     }
 
-    /** @dataProvider \Voltaic\Tests\Support\Php::opcacheModes */
+    /**
+     * @dataProvider \Voltaic\Tests\Support\Php::opcacheModes
+     * @group slow
+     */
     public function testUpdateUnderARunningFpm(array $opcache): void
     {
         $vendor = new Vendor();
@@ -163,7 +169,10 @@ final class VersionsTest extends TestCase
         self::assertCount(1, file($vendor->path('log')));
     }
 
-    /** @dataProvider preloadScripts */
+    /**
+     * @dataProvider preloadScripts
+     * @group slow
+     */
     public function testPreloading(string $script): void
     {
         $releases = [
@@ -192,7 +201,8 @@ final class VersionsTest extends TestCase
             ],
             'compiled files' => [
                 $compile . 'foreach (["revolt/event-loop/src/EventLoop", "amphp/amp/src/Future",
-                    "amphp/amp/src/functions", "amphp/amp/src/ForbidCloning", "amphp/amp/src/ForbidSerialization"] as $file) {
+                    "amphp/amp/src/functions", "amphp/amp/src/ForbidCloning",
+                    "amphp/amp/src/ForbidSerialization"] as $file) {
                     opcache_compile_file(__DIR__ . "/vendor/$file.php");
                 }',
             ],

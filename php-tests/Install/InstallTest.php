@@ -26,7 +26,6 @@ final class InstallTest extends TestCase
                 tar -C "$ROOT" --null --ignore-failed-read -T - -cf - | tar -C origin -xf -
             cd origin
             git init -q && git add . && git -c user.name=test -c user.email=test@localhost commit -qm Release
-            git tag "v$(sed -n \'s/^#define VOLTAIC_VERSION "\(.*\)"/\1/p\' ext/version.h)"
         ');
     }
 
@@ -54,6 +53,15 @@ final class InstallTest extends TestCase
         $result = self::start($script, $build)->wait();
         self::assertSame(0, $result->exitCode, "$script\n$result");
         return $result->stdout;
+    }
+
+    /** The block of commands in the manual that contains the given text. */
+    private static function manual(string $text): string
+    {
+        preg_match_all('/^```sh\n(.*?)^```/ms', file_get_contents(__DIR__ . '/../../docs/install.md'), $blocks);
+        $matching = array_filter($blocks[1], fn (string $block) => str_contains($block, $text));
+        self::assertCount(1, $matching, $text);
+        return reset($matching);
     }
 
     private static function assertServes(string $driver, string $app, ?string $build, string $autoloader = ''): void
@@ -144,10 +152,11 @@ final class InstallTest extends TestCase
      */
     public function testPackageInstallsFromGit(string $build): string
     {
+        $commands = str_replace('URL-OF-THIS-REPOSITORY', '"file://$WORK/origin"', self::manual('composer require'));
         self::shell('
+            test -z "$(git -C origin tag)"
             cd app
-            composer config repositories.voltaic vcs "file://$WORK/origin"
-            composer require voltaic/voltaic
+            ' . $commands . '
             test ! -e vendor/amphp/amp -a ! -e vendor/revolt/event-loop
             composer validate -d vendor/voltaic/voltaic --no-check-all
             composer dump-autoload --optimize --strict-psr
@@ -172,6 +181,76 @@ final class InstallTest extends TestCase
         self::$work->write('app/wrong.php', '<?php strlen(Amp\async(fn () => new DateTime())->await());');
         $report = self::start("$analyse wrong.php", $build)->wait()->stdout;
         self::assertStringContainsString('expects string, DateTime given', $report);
+    }
+
+    /** @depends testArchiveInstallsWithoutAutotools */
+    public function testPsalmInfersResults(string $build): void
+    {
+        $types = preg_replace(
+            ["/assertType\('(.*?)', (.*)\);/", '/^use function PHPStan.*/m'],
+            ['$_ = $2; /** @psalm-check-type-exact $_ = $1 */;', ''],
+            file_get_contents(__DIR__ . '/app/types.php'),
+        );
+        self::$work->write('psalm/types.php', $types);
+        self::$work->write('psalm/wrong.php', '<?php echo strlen(Amp\async(fn () => new DateTime())->await());');
+        self::$work->write('psalm/psalm.xml', '<psalm xmlns="https://getpsalm.org/schema/config" errorLevel="1"
+            findUnusedCode="false"><projectFiles><directory name="."/>
+            <ignoreFiles><directory name="vendor"/></ignoreFiles></projectFiles></psalm>');
+        $analyse = 'vendor/bin/psalm --no-cache --no-progress --threads=1 --output-format=emacs';
+        $assertReports = function (string $command) use ($build): void {
+            $report = self::start("cd psalm && $command wrong.php", $build)->wait()->stdout;
+            self::assertStringContainsString('expects string, but DateTime provided', $report);
+        };
+
+        self::shell('
+            cd psalm && echo \'{"config": {"lock": true}}\' >composer.json
+            composer require vimeo/psalm:^6
+        ');
+        $assertReports("php -d voltaic.enabled=0 $analyse");
+        self::shell('
+            cd psalm
+            composer config repositories.voltaic path ../origin
+            composer require voltaic/voltaic:@dev
+            ' . self::manual('psalm-plugin') . "
+            $analyse types.php
+            " . 'TMPDIR=$WORK "$ROOT/php-tests/vendor/bin/phpstan" analyse --level=8 --no-progress \
+                --autoload-file=vendor/autoload.php ../origin/php/Psalm
+        ', $build);
+        $assertReports($analyse);
+    }
+
+    /** @depends testArchiveInstallsWithoutAutotools */
+    public function testPublishedReleases(string $build): void
+    {
+        $script = self::$work->write('release.php', <<<'PHP'
+            <?php
+            error_reporting(E_ALL & ~E_DEPRECATED);
+            require 'vendor/autoload.php';
+            $task = function (): string {
+                function_exists('Amp\async') ? Amp\async(Amp\delay(...), 0)->await() : Amp\Promise\wait(Amp\delay(0));
+                $whose = fn (string $class) => match (true) {
+                    !class_exists($class) => 'none',
+                    (new ReflectionClass($class))->isInternal() => 'ours',
+                    default => 'theirs',
+                };
+                return $whose(Amp\Future::class) . ' ' . $whose(Revolt\EventLoop::class);
+            };
+            $inWorker = oxphp_async($task);
+            echo $task(), ', ', oxphp_async_await($inWorker);
+            PHP);
+        $releases = [
+            'amphp/amp:3.0.0 revolt/event-loop:1.0.4' => 'ours ours',
+            'amphp/amp:3.0.0 revolt/event-loop:0.2.5' => 'theirs theirs',
+            'amphp/amp:2.6.2' => 'none none',
+            'amphp/amp:2.6.2 revolt/event-loop:1.0.9' => 'none ours',
+        ];
+        foreach ($releases as $packages => $expected) {
+            $output = self::shell('
+                cd "$(mktemp -dp .)" && echo \'{"config": {"lock": true}}\' >composer.json
+                composer require -q ' . "$packages && ASYNC_WORKERS=1 php $script
+            ", $build);
+            self::assertSame("$expected, $expected", $output, $packages);
+        }
     }
 
     /** @depends testPackageInstallsFromGit */

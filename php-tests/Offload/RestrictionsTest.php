@@ -20,7 +20,8 @@ final class RestrictionsTest extends OffloadTestCase
 
         self::assertBothGive('{"2":"link","3":"popen"}', $fpm->file($page));
         // It stays disabled in this process, though the setting no longer says so.
-        $fpm->file($this->directory->write('idle.php', ''), parameters: ['PHP_ADMIN_VALUE' => 'disable_functions=link']);
+        $idle = $this->directory->write('idle.php', '');
+        $fpm->file($idle, parameters: ['PHP_ADMIN_VALUE' => 'disable_functions=link']);
         $again = ['PHP_ADMIN_VALUE' => 'disable_functions=passthru'];
         self::assertBothGive('{"3":"popen"}', $fpm->file($page, parameters: $again));
         $fpm->stop();

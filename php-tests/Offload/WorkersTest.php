@@ -138,7 +138,7 @@ final class WorkersTest extends OffloadTestCase
             precision = 3
             INI);
         $php = $this->script(<<<'PHP'
-            $read = fn () => [get_cfg_var('app.name'), get_cfg_var('app.hosts'), ini_get('html_errors'), getenv('FLAGS')];
+            $read = fn () => [get_cfg_var('app.name'), get_cfg_var('app.hosts'), ini_get('html_errors'), getenv('PATH')];
             show(fn () => array_slice(run($read), 0, 3));
             show(fn () => run($read) === $read());
             PHP)->ini(['html_errors' => '1']);

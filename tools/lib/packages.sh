@@ -8,7 +8,10 @@ test_packages=(
     curl libcmocka-dev libfcgi-bin php-amphp-amp php-fpm php-sqlite3 php-xdebug procps prometheus redis-server valgrind
     wrk
 )
-server_packages=(mariadb-server memcached php-memcached php-mysql php-pgsql php-redis postgresql redis-server)
+server_packages=(
+    mariadb-server memcached php-doctrine-dbal php-illuminate-database php-memcached php-mysql php-pgsql php-redis
+    postgresql redis-server util-linux
+)
 lint_packages=(clang-format clang-tidy git libcmocka-dev php-parser shellcheck)
 zts_packages=(
     debian-archive-keyring libcurl4-openssl-dev libpq-dev libsqlite3-dev libssl-dev libxml2-dev xz-utils zlib1g-dev

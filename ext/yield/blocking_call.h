@@ -56,6 +56,8 @@ typedef struct vt_call_kind {
     void (*set_parked)(vt_blocking_call *call, bool is_parked);
     /* After the stock code, while the call still has its turns. So may this one. */
     void (*finish)(vt_blocking_call *call);
+    /* Whether the call has no server to wait for, so that a stall report must not suggest yielding. */
+    bool (*is_local)(zend_execute_data *frame);
 } vt_call_kind;
 
 typedef enum {

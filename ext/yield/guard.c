@@ -29,12 +29,20 @@ void vt_guards_prepare(void)
     }
 }
 
+static bool is_running(const zend_execute_data *frame)
+{
+    return frame == EG(current_execute_data);
+}
+
 /* The watchdog asks for an interrupt during a stall, and the engine serves that right after the call. */
-static zend_never_inline void note_slow_call(const vt_guard *guard, const zend_execute_data *frame)
+static zend_never_inline void note_slow_call(const vt_guard *guard, zend_execute_data *frame)
 {
     vt_clear_string(&slow_call);
     vt_scope scope = vt_scope_current(vt_caller_find(EG(active_fiber)));
-    if (!scope.yields && !scope.is_atomic && guard->kind && !(guard->flags & VT_CALL_NEVER_YIELDS) && EG(active)) {
+    bool has_waits = guard->kind && !(guard->flags & VT_CALL_NEVER_YIELDS) &&
+                     (!guard->may_wait || guard->may_wait(frame)) &&
+                     (!guard->kind->is_local || !guard->kind->is_local(frame));
+    if (has_waits && !scope.yields && !scope.is_atomic && EG(active) && vt_call_stack_is_reentrant(is_running)) {
         slow_call = vt_frame_name(frame);
     }
 }
@@ -49,7 +57,7 @@ zend_string *vt_take_slow_call(void)
 static ZEND_NAMED_FUNCTION(guarded)
 {
     const vt_guard *guard = EX(func)->internal_function.reserved[slot];
-    if (EXPECTED(!vt_guards_are_active)) {
+    if (EXPECTED(!vt_guards_are_active) || (guard->may_wait && !guard->may_wait(execute_data))) {
         guard->original(execute_data, return_value);
     } else {
         (guard->handler ? guard->handler : vt_guard_run)(guard, execute_data, return_value);

@@ -15,7 +15,8 @@ typedef void (*vt_guard_handler)(const vt_guard *guard, INTERNAL_FUNCTION_PARAME
 struct vt_guard {
     const vt_call_kind *kind;
     unsigned flags;
-    vt_guard_handler handler; /* NULL stands for vt_guard_run(). */
+    vt_guard_handler handler;                   /* NULL stands for vt_guard_run(). */
+    bool (*may_wait)(zend_execute_data *frame); /* Optional. A call for which it is false runs unguarded. */
     zif_handler original;
 };
 

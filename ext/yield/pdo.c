@@ -122,8 +122,14 @@ static void keep_parameters(vt_blocking_call *call, bool is_parked)
     }
 }
 
+static bool is_sqlite(zend_execute_data *frame)
+{
+    const pdo_dbh_t *handle = Z_TYPE(frame->This) == IS_OBJECT ? handle_of(Z_OBJ(frame->This)) : NULL;
+    return handle && handle->driver && strcmp(handle->driver->driver_name, "sqlite") == 0;
+}
+
 static const vt_call_kind kind = {
-    .key = key, .start = start, .in_transaction = in_transaction, .set_parked = keep_parameters};
+    .key = key, .start = start, .in_transaction = in_transaction, .set_parked = keep_parameters, .is_local = is_sqlite};
 
 static bool is_text_or_null(const zval *value)
 {
@@ -158,7 +164,8 @@ bool vt_pdo_guard(void)
 {
     pdo_class = vt_builtin_class("pdo");
     statement_class = vt_builtin_class("pdostatement");
-    vt_guard_methods(pdo_class, "__construct connect", (vt_guard){&kind, VT_CALL_REQUEST | CONNECTS, construct, NULL});
+    vt_guard_methods(pdo_class, "__construct connect",
+                     (vt_guard){.kind = &kind, VT_CALL_REQUEST | CONNECTS, construct});
     vt_guard_methods(pdo_class, "getavailabledrivers", (vt_guard){.handler = vt_guard_skip});
     vt_guard_methods(pdo_class, "begintransaction", (vt_guard){.kind = &kind, VT_CALL_REQUEST | VT_CALL_BEGINS});
     vt_guard_methods(pdo_class, "exec prepare query", (vt_guard){.kind = &kind, VT_CALL_REQUEST | VT_CALL_SQL});

@@ -61,7 +61,8 @@ static void connect_link(const vt_guard *guard, INTERNAL_FUNCTION_PARAMETERS)
     static const vt_call_kind connect_kind = {.key = connect_key};
     if (Z_TYPE_P(vt_frame_argument(execute_data, 0)) == IS_STRING &&
         (ZEND_NUM_ARGS() < 2 || Z_TYPE_P(vt_frame_argument(execute_data, 1)) == IS_LONG)) {
-        vt_guard_run(&(vt_guard){&connect_kind, guard->flags, NULL, guard->original}, execute_data, return_value);
+        vt_guard_run(&(vt_guard){.kind = &connect_kind, guard->flags, .original = guard->original}, execute_data,
+                     return_value);
     } else {
         vt_guard_run_alone(guard, "pass a string and an int", execute_data, return_value);
     }

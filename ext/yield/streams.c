@@ -116,10 +116,9 @@ static void free_closed_streams(vt_blocking_call *call)
 static const vt_call_kind kind = {.key = key, .set_parked = set_parked, .finish = free_closed_streams};
 static const vt_call_kind unshared = {0};
 
-static void use_stream(const vt_guard *guard, INTERNAL_FUNCTION_PARAMETERS)
+static bool uses_slow_stream(zend_execute_data *frame)
 {
-    bool waits = may_block(stream_argument(execute_data, 0)) || may_block(stream_argument(execute_data, 1));
-    (waits ? vt_guard_run : vt_guard_skip)(guard, execute_data, return_value);
+    return may_block(stream_argument(frame, 0)) || may_block(stream_argument(frame, 1));
 }
 
 static bool is_url(const zval *path)
@@ -127,22 +126,21 @@ static bool is_url(const zval *path)
     return Z_TYPE_P(path) == IS_STRING && strstr(Z_STRVAL_P(path), "://");
 }
 
-static void open_path(const vt_guard *guard, INTERNAL_FUNCTION_PARAMETERS)
+static bool opens_url(zend_execute_data *frame)
 {
-    (is_url(vt_frame_argument(execute_data, 0)) ? vt_guard_run : vt_guard_skip)(guard, execute_data, return_value);
+    return is_url(vt_frame_argument(frame, 0));
 }
 
-static void copy_path(const vt_guard *guard, INTERNAL_FUNCTION_PARAMETERS)
+static bool copies_url(zend_execute_data *frame)
 {
-    (is_url(vt_frame_argument(execute_data, 1)) ? vt_guard_run : open_path)(guard, execute_data, return_value);
+    return opens_url(frame) || is_url(vt_frame_argument(frame, 1));
 }
 
-static void put_contents(const vt_guard *guard, INTERNAL_FUNCTION_PARAMETERS)
+static bool puts_slowly(zend_execute_data *frame)
 {
-    const zval *flags = vt_frame_argument(execute_data, 2);
-    bool waits =
-        (Z_TYPE_P(flags) == IS_LONG && (Z_LVAL_P(flags) & PHP_LOCK_EX)) || may_block(stream_argument(execute_data, 1));
-    (waits ? vt_guard_run : open_path)(guard, execute_data, return_value);
+    const zval *flags = vt_frame_argument(frame, 2);
+    return (Z_TYPE_P(flags) == IS_LONG && (Z_LVAL_P(flags) & PHP_LOCK_EX)) || opens_url(frame) ||
+           uses_slow_stream(frame);
 }
 
 /* Closes the resource of a stream on which a call is parked, and wakes that call to fail and free it. */
@@ -202,7 +200,8 @@ static void connect_persistently(const vt_guard *guard, INTERNAL_FUNCTION_PARAME
     static const vt_call_kind persistent = {.key = persistent_key, .set_parked = set_parked};
     if (Z_TYPE_P(vt_frame_argument(execute_data, 0)) == IS_STRING &&
         Z_TYPE_P(vt_frame_argument(execute_data, 1)) <= IS_STRING) {
-        vt_guard_run(&(vt_guard){&persistent, guard->flags, NULL, guard->original}, execute_data, return_value);
+        vt_guard_run(&(vt_guard){.kind = &persistent, guard->flags, .original = guard->original}, execute_data,
+                     return_value);
     } else {
         vt_guard_run_alone(guard, "pass the address as a plain string", execute_data, return_value);
     }
@@ -221,15 +220,15 @@ void vt_streams_guard(void)
                        "gzeof gzgetc gzgets gzpassthru gzputs gzread gzrewind gzseek gzwrite hash_update_stream rewind "
                        "stream_copy_to_stream stream_get_contents stream_get_line stream_socket_enable_crypto "
                        "stream_socket_recvfrom stream_socket_sendto vfprintf",
-                       (vt_guard){.kind = &kind, .handler = use_stream});
+                       (vt_guard){.kind = &kind, .may_wait = uses_slow_stream});
     vt_guard_functions("stream_filter_append stream_filter_prepend stream_filter_remove",
                        (vt_guard){.kind = &kind, VT_CALL_NEVER_YIELDS | CLOSES});
     vt_guard_functions("stream_socket_accept", (vt_guard){.kind = &kind, VT_CALL_KEEPS_SOCKETS});
     vt_guard_functions("flock fsockopen get_headers stream_socket_server", (vt_guard){.kind = &kind});
     vt_guard_functions("file file_get_contents fopen get_meta_tags readfile",
-                       (vt_guard){.kind = &kind, .handler = open_path});
-    vt_guard_functions("copy", (vt_guard){.kind = &kind, .handler = copy_path});
-    vt_guard_functions("file_put_contents", (vt_guard){.kind = &kind, .handler = put_contents});
+                       (vt_guard){.kind = &kind, .may_wait = opens_url});
+    vt_guard_functions("copy", (vt_guard){.kind = &kind, .may_wait = copies_url});
+    vt_guard_functions("file_put_contents", (vt_guard){.kind = &kind, .may_wait = puts_slowly});
     vt_guard_functions("stream_socket_client", (vt_guard){.kind = &kind, .handler = connect_client});
     vt_guard_functions("pfsockopen", (vt_guard){.kind = &kind, IS_PFSOCKOPEN, connect_persistently});
     vt_guard_functions("fclose gzclose", (vt_guard){.kind = &unshared, VT_CALL_CLEANUP, close_stream});

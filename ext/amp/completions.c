@@ -2,6 +2,7 @@
 
 #include "ext/amp/amp.h"
 #include "ext/engine/exception.h"
+#include "ext/engine/iterable.h"
 
 #include "ext/amp/completions_arginfo.h"
 
@@ -186,49 +187,30 @@ static void read_array(vt_completions *self)
     }
 }
 
-/* Returns false if reading must stop. */
-static bool read_item(vt_completions *self, zend_object_iterator *iterator)
+static void read_item(vt_completions *self, zval *key, zval *value)
 {
-    zval *current = iterator->funcs->get_current_data(iterator);
-    if (EG(exception) || !current) {
-        return false;
-    }
-    zval value, key;
-    ZVAL_COPY_DEREF(&value, current);
-    ZVAL_LONG(&key, (zend_long)iterator->index);
-    if (iterator->funcs->get_current_key) {
-        iterator->funcs->get_current_key(iterator, &key);
-    }
-    zend_object *future = EG(exception) ? NULL : as_future(&value, "Iterable must only provide");
-    if (future && Z_TYPE(key) != IS_LONG && Z_TYPE(key) != IS_STRING) {
-        zend_type_error("The key of a future must be of type string|int, %s given", zend_zval_type_name(&key));
+    zend_object *future = as_future(value, "Iterable must only provide");
+    if (future && Z_TYPE_P(key) != IS_LONG && Z_TYPE_P(key) != IS_STRING) {
+        zend_type_error("The key of a future must be of type string|int, %s given", zend_zval_type_name(key));
     } else if (future && !self->closed) {
-        add(self, &key, future);
+        add(self, key, future);
     }
-    vt_clear_value(&key);
-    vt_clear_value(&value);
-    return !EG(exception) && !self->closed;
 }
 
 /* A job of its own, since the iterable may wait while futures complete. */
 static void read_traversable(vt_job *job)
 {
     vt_completions *self = (vt_completions *)job->subject;
-    zend_class_entry *class = Z_OBJCE(job->value);
-    zend_object_iterator *iterator = class->get_iterator(class, &job->value, false);
-    if (iterator) {
-        vt_clear_value(&job->value);
-        ZVAL_OBJ(&job->value, &iterator->std);
-        iterator->index = 0;
-        if (iterator->funcs->rewind && !EG(exception)) {
-            iterator->funcs->rewind(iterator);
+    bool has_item;
+    do {
+        zval key = {0}, value = {0};
+        has_item = vt_traversable_step(&job->value, &key, &value);
+        if (has_item) {
+            read_item(self, &key, &value);
         }
-    }
-    while (iterator && !EG(exception) && iterator->funcs->valid(iterator) == SUCCESS && !EG(exception) &&
-           read_item(self, iterator)) {
-        iterator->index++;
-        iterator->funcs->move_forward(iterator);
-    }
+        vt_clear_value(&key);
+        vt_clear_value(&value);
+    } while (has_item && !EG(exception) && !self->closed);
     finish_reading(self);
 }
 

@@ -1,6 +1,7 @@
 /* Amp\weakClosure(): a closure that holds the object of another only during each call. */
 #include "ext/amp/amp.h"
 #include "ext/engine/call.h"
+#include "ext/engine/closures.h"
 #include "ext/engine/object.h"
 
 #include <zend_weakrefs.h>
@@ -66,36 +67,15 @@ static void keep_method(weak_closure *self, const zend_function *named, const ze
     }
 }
 
-/* As in the original, it is bound to the WeakReference instead: its code counts on having a $this. */
-static void keep_anonymous(weak_closure *self, zval *argument)
-{
-    vt_closure_layout *closure = (vt_closure_layout *)Z_OBJ_P(argument);
-    zval stand_in, copy;
-    ZVAL_OBJ(&stand_in, self->reference);
-    if (GC_REFCOUNT(&closure->std) > 1 || (GC_FLAGS(&closure->std) & IS_OBJ_WEAKLY_REFERENCED) ||
-        Z_REFCOUNT(closure->bound_object) == 1) {
-        zend_create_closure(&copy, &closure->function, closure->function.common.scope, zend_ce_weakref, &stand_in);
-        self->unbound = Z_OBJ(copy);
-        return;
-    }
-    /* Nobody else can see it, which spares the copy. */
-    zend_object *object = Z_OBJ(closure->bound_object);
-    ZVAL_COPY(&closure->bound_object, &stand_in);
-    closure->called_scope = zend_ce_weakref;
-    self->unbound = &closure->std;
-    ZVAL_NULL(argument);
-    vt_release_object(object);
-}
-
 void vt_weaken(zval *closure, zval *result)
 {
-    vt_closure_layout *parts = (vt_closure_layout *)Z_OBJ_P(closure);
-    if (Z_ISUNDEF(parts->bound_object) || Z_OBJCE(parts->bound_object) == weak_closure_class) {
+    zval *this = vt_closure_this(Z_OBJ_P(closure));
+    if (Z_ISUNDEF_P(this) || Z_OBJCE_P(this) == weak_closure_class) {
         ZVAL_COPY(result, closure);
         return;
     }
     zval value;
-    zend_call_known_function(create_reference, NULL, zend_ce_weakref, &value, 1, &parts->bound_object, NULL);
+    zend_call_known_function(create_reference, NULL, zend_ce_weakref, &value, 1, this, NULL);
     if (Z_TYPE(value) != IS_OBJECT) {
         return;
     }
@@ -105,18 +85,19 @@ void vt_weaken(zval *closure, zval *result)
     zend_create_fake_closure(result, invoke_method, weak_closure_class, weak_closure_class, &value);
     GC_DELREF(&self->std);
 
-    const zend_function *function = &parts->function;
-    const zend_object *object = Z_OBJ(parts->bound_object);
+    const zend_function *function = vt_closure_function(Z_OBJ_P(closure));
+    const zend_object *object = Z_OBJ_P(this);
     bool is_method = function->common.fn_flags & ZEND_ACC_FAKE_CLOSURE;
     bool uses_call = !is_method && function->common.scope == object->ce && object->ce->type == ZEND_USER_CLASS;
     self->keeps_statics = is_method || (uses_call && !(function->common.fn_flags & ZEND_ACC_GENERATOR));
     if (!uses_call) {
-        ((vt_closure_layout *)Z_OBJ_P(result))->function.common.fn_flags |= ZEND_ACC_STRICT_TYPES;
+        vt_closure_make_strict(Z_OBJ_P(result));
     }
     if (is_method) {
         keep_method(self, function, object);
     } else {
-        keep_anonymous(self, closure);
+        /* As in the original, it is bound to the WeakReference instead: its code counts on having a $this. */
+        self->unbound = vt_closure_rebind(closure, self->reference);
     }
 }
 
@@ -125,7 +106,7 @@ static zend_object *bind_to(const weak_closure *self, zend_object *referent)
 {
     zval object, bound;
     ZVAL_OBJ(&object, referent);
-    zend_function *function = self->unbound ? &((vt_closure_layout *)self->unbound)->function : NULL;
+    zend_function *function = self->unbound ? vt_closure_function(self->unbound) : NULL;
     if (function && self->keeps_statics) {
         zend_create_fake_closure(&bound, function, function->common.scope, referent->ce, &object);
     } else if (function) {

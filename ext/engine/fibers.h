@@ -17,6 +17,12 @@ static zend_always_inline zval *vt_fiber_spare_slot(zend_fiber *fiber)
     return &fiber->result;
 }
 
+/* True from the end of the main script, so in shutdown functions too. */
+static zend_always_inline bool vt_script_has_ended(void)
+{
+    return EG(flags) & EG_FLAGS_IN_SHUTDOWN;
+}
+
 /* True once the script's last objects are being destroyed, after which no job will run. */
 static zend_always_inline bool vt_request_is_ending(void)
 {

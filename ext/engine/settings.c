@@ -5,6 +5,7 @@
 #include <SAPI.h>
 
 #define INI_PREFIX "voltaic."
+#define PADDING " \t\r\n\"'"
 #define LONGEST_NAME 64
 
 static size_t ini_name(const vt_setting *setting, char name[static LONGEST_NAME])
@@ -22,15 +23,14 @@ void vt_setting_register(const vt_setting *setting, int module_number)
     zend_register_ini_entries(entries, module_number);
 }
 
-/* Moves TEXT past its padding, and returns the length that is left without any at the end. */
-static size_t trim(const char **text)
+size_t vt_setting_trim(const char **text)
 {
     if (!*text) {
         return 0;
     }
-    *text += strspn(*text, VT_SETTING_PADDING);
+    *text += strspn(*text, PADDING);
     size_t length = strlen(*text);
-    while (length && strchr(VT_SETTING_PADDING, (*text)[length - 1])) {
+    while (length && strchr(PADDING, (*text)[length - 1])) {
         length--;
     }
     return length;
@@ -52,7 +52,7 @@ static zend_long unit_size(const char *unit, size_t length)
     return is_word(unit, length, "b");
 }
 
-static bool parse(const vt_setting *setting, const char *text, size_t length, zend_long *value)
+bool vt_setting_parse(const vt_setting *setting, const char *text, size_t length, zend_long *value)
 {
     if (setting->unit == VT_SETTING_CORES && is_word(text, length, "auto")) {
         *value = MIN((zend_long)vt_usable_cores(), setting->maximum);
@@ -66,7 +66,10 @@ static bool parse(const vt_setting *setting, const char *text, size_t length, ze
     }
     if (rest != text + length) {
         rest += strspn(rest, " ");
-        zend_long size = setting->unit == VT_SETTING_BYTES ? unit_size(rest, length - (size_t)(rest - text)) : 0;
+        size_t left = length - (size_t)(rest - text);
+        zend_long size = setting->unit == VT_SETTING_BYTES
+                             ? unit_size(rest, left)
+                             : setting->unit == VT_SETTING_MILLISECONDS && is_word(rest, left, "ms");
         if (!size || __builtin_mul_overflow(*value, size, value)) {
             return false;
         }
@@ -78,24 +81,25 @@ bool vt_setting_read(const vt_setting *setting, zend_long *value, zend_class_ent
 {
     char ini[LONGEST_NAME];
     const char *source = ini, *text = zend_ini_string_ex(ini, ini_name(setting, ini), 0, NULL);
-    size_t length = trim(&text);
+    size_t length = vt_setting_trim(&text);
     if (!length) {
         source = setting->name;
         text = getenv(source);
-        length = trim(&text);
+        length = vt_setting_trim(&text);
     }
     *value = setting->fallback;
     zend_long parsed;
     if (!length) {
         return true;
     }
-    if (parse(setting, text, length, &parsed)) {
+    if (vt_setting_parse(setting, text, length, &parsed)) {
         *value = parsed;
         return true;
     }
     static const char *const forms[] = {
         [VT_SETTING_COUNT] = "a whole number",
         [VT_SETTING_BYTES] = "a size in bytes, such as 65536 or 64M,",
+        [VT_SETTING_MILLISECONDS] = "a whole number of milliseconds",
         [VT_SETTING_CORES] = "\"auto\" or a whole number",
     };
     smart_str shown = {0};

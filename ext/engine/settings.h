@@ -4,13 +4,11 @@
 
 #include "ext/engine/component.h"
 
-/* What may stand around any setting's value. */
-#define VT_SETTING_PADDING " \t\r\n\"'"
-
 typedef enum vt_setting_unit {
     VT_SETTING_COUNT,
-    VT_SETTING_BYTES, /* Also takes K, M and G, with or without B or iB. */
-    VT_SETTING_CORES, /* Also takes "auto", for one per usable core. */
+    VT_SETTING_BYTES,        /* Also takes K, M and G, with or without B or iB. */
+    VT_SETTING_MILLISECONDS, /* Also takes "ms" after the number. */
+    VT_SETTING_CORES,        /* Also takes "auto", for one per usable core. */
 } vt_setting_unit;
 
 typedef struct vt_setting {
@@ -27,6 +25,12 @@ void vt_setting_register(const vt_setting *setting, int module_number);
  * around the value are ignored, and an empty one is unset. A bad one throws an ERROR that names it, and gives false.
  */
 bool vt_setting_read(const vt_setting *setting, zend_long *value, zend_class_entry *error);
+
+/* For settings with handlers of their own. The first moves TEXT, which may be NULL, past the blanks and quotes that
+ * may stand around any value, and returns the length without them. The second reads what is left, unless that is
+ * not of SETTING's unit and range. */
+size_t vt_setting_trim(const char **text);
+bool vt_setting_parse(const vt_setting *setting, const char *text, size_t length, zend_long *value);
 
 /* getenv(), as PHP code sees it: owned, or NULL if the variable is unset, empty or "0". */
 zend_string *vt_getenv(const char *name);

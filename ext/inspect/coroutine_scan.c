@@ -2,6 +2,7 @@
 #include "ext/inspect/coroutine_scan.h"
 
 #include "ext/amp/completions.h"
+#include "ext/engine/live_objects.h"
 #include "ext/inspect/position.h"
 #include "ext/inspect/wake_sources.h"
 #include "ext/revolt/scheduler.h"
@@ -181,7 +182,7 @@ static vt_coroutine_state describe_state(const scan *self, vt_coroutine_view *vi
     } else if (!fiber) {
         return main_state(view);
     } else {
-        const zend_function *function = fiber->execute_data->func;
+        const zend_function *function = vt_fiber_stopped_in(fiber);
         return function->common.scope == vt_suspension_class ? VT_STATE_READY : VT_STATE_SUSPENDED;
     }
     if (suspension) {
@@ -203,7 +204,7 @@ static void show(scan *self, zend_fiber *fiber, vt_future *task)
         view.id = vt_coroutine_id(fiber);
         view.state = describe_state(self, &view, fiber);
         view.origin = vt_coroutine_origin(fiber);
-        vt_coroutine_trace(fiber, &trace);
+        vt_fiber_trace(fiber, &trace);
     }
     view.trace_text = vt_trace_format(Z_ARR(trace));
     self->visit(&view, self->context);
@@ -217,25 +218,19 @@ static void show(scan *self, zend_fiber *fiber, vt_future *task)
     }
 }
 
-static bool is_coroutine(zend_object *object)
+static bool is_coroutine(zend_fiber *fiber)
 {
-    if (!IS_OBJ_VALID(object) || object->ce != zend_ce_fiber || (OBJ_FLAGS(object) & IS_OBJ_FREE_CALLED)) {
-        return false;
-    }
-    zend_fiber *fiber = (zend_fiber *)object;
     const vt_runner *runner = vt_as_runner(fiber);
-    return (fiber->context.status == ZEND_FIBER_STATUS_RUNNING ||
-            fiber->context.status == ZEND_FIBER_STATUS_SUSPENDED) &&
-           (!runner || runner->job.type);
+    return vt_fiber_is_live(fiber) && (!runner || runner->job.type);
 }
 
 /* Calls VISIT with each fiber and its future, if any, and then with each task that has no fiber yet. */
 static void each_coroutine(scan *self, void (*visit)(scan *, zend_fiber *, vt_future *))
 {
-    for (uint32_t handle = 1; handle < EG(objects_store).top; handle++) {
-        zend_object *object = EG(objects_store).object_buckets[handle];
-        if (is_coroutine(object)) {
-            visit(self, (zend_fiber *)object, vt_fiber_future((zend_fiber *)object));
+    uint32_t handle = 0;
+    for (zend_fiber *fiber; (fiber = (zend_fiber *)vt_next_instance(zend_ce_fiber, &handle));) {
+        if (is_coroutine(fiber)) {
+            visit(self, fiber, vt_fiber_future(fiber));
         }
     }
     const vt_list *drivers = vt_drivers();

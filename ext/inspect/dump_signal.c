@@ -1,4 +1,6 @@
 /* voltaic.dump_signal. The handler only asks for an interrupt, and wakes the loop so that it serves one. */
+#include "ext/engine/fibers.h"
+#include "ext/engine/signal_table.h"
 #include "ext/inspect/inspect.h"
 #include "ext/inspect/position.h"
 #include "ext/revolt/watchers.h"
@@ -33,7 +35,7 @@ static void ignore(ZEND_ATTRIBUTE_UNUSED int signal)
 /* Asking for a dump must not kill a process that is shutting down, or is between requests. */
 static void install(int signal, void (*handler)(int))
 {
-    vt_signal_install(signal, handler == SIG_DFL && (EG(flags) & EG_FLAGS_IN_SHUTDOWN) ? ignore : handler);
+    vt_signal_install(signal, handler == SIG_DFL && vt_script_has_ended() ? ignore : handler);
 }
 
 void vt_dump_signal_configure(int signal)

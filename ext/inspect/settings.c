@@ -4,46 +4,34 @@
 #include "ext/inspect/text.h"
 #include "ext/offload/environment.h"
 
-#include <ext/standard/php_string.h>
-
 #define STALL_THRESHOLD "voltaic.stall_threshold_ms"
 #define DUMP_SIGNAL "voltaic.dump_signal"
 #define MAX_THRESHOLD_MS 86400000
 
-/* Owned. */
-static zend_string *without_padding(zend_string *value)
+/* VALUE as a number of SETTING's; 0 if it is empty or a word that means off; or else -1. */
+static zend_long parse(const vt_setting *setting, const zend_string *value, int (*named)(const char *name))
 {
-    return value ? php_trim(value, ZEND_STRL(VT_SETTING_PADDING), 3) : zend_string_init("", 0, false);
-}
-
-/* The whole number that TEXT is, if only UNIT or nothing follows it; 0 for a word that means off; or else -1. */
-static zend_long parse_number(const zend_string *text, const char *unit)
-{
-    if (zend_string_equals_literal_ci(text, "off") || zend_string_equals_literal_ci(text, "false")) {
+    const char *text = value ? ZSTR_VAL(value) : NULL;
+    size_t length = vt_setting_trim(&text);
+    char word[16];
+    (void)snprintf(word, sizeof(word), "%.*s", (int)length, length ? text : "");
+    if (!length || strcasecmp(word, "off") == 0 || strcasecmp(word, "false") == 0) {
         return 0;
     }
-    char *rest;
-    zend_long number = ZEND_STRTOL(ZSTR_VAL(text), &rest, 10);
-    bool has_unit = rest > ZSTR_VAL(text) && strcasecmp(rest + strspn(rest, " "), unit) == 0;
-    return rest == ZSTR_VAL(text) + ZSTR_LEN(text) || has_unit ? number : -1;
+    zend_long number = named ? named(word) : 0;
+    return number || vt_setting_parse(setting, text, length, &number) ? number : -1;
 }
 
 /* Both return a negative number for a bad value. */
 
 static zend_long parse_threshold(zend_string *value)
 {
-    zend_string *text = without_padding(value);
-    zend_long milliseconds = parse_number(text, "ms");
-    zend_string_release(text);
-    return milliseconds > MAX_THRESHOLD_MS ? -1 : milliseconds;
+    return parse(&(vt_setting){.unit = VT_SETTING_MILLISECONDS, .maximum = MAX_THRESHOLD_MS}, value, NULL);
 }
 
 static zend_long parse_signal(zend_string *value)
 {
-    zend_string *text = without_padding(value);
-    zend_long signal = vt_signal_named(ZSTR_VAL(text));
-    signal = signal ? signal : parse_number(text, "");
-    zend_string_release(text);
+    zend_long signal = parse(&(vt_setting){.unit = VT_SETTING_COUNT, .maximum = NSIG - 1}, value, vt_signal_named);
     switch (signal) {
     case SIGKILL:
     case SIGSTOP:
@@ -54,7 +42,7 @@ static zend_long parse_signal(zend_string *value)
     case SIGPROF: /* PHP's, for max_execution_time. */
         return -1;
     default:
-        return signal <= 0 || (signal < NSIG && sigaction((int)signal, NULL, NULL) == 0) ? signal : -1;
+        return signal <= 0 || sigaction((int)signal, NULL, NULL) == 0 ? signal : -1;
     }
 }
 

@@ -70,7 +70,7 @@ static void accuse(vt_site site, bool with_trace)
     culprit.site = (vt_site){site.file ? zend_string_copy(site.file) : NULL, site.line};
     if (with_trace) {
         zval trace;
-        vt_coroutine_trace(EG(active_fiber), &trace);
+        vt_fiber_trace(EG(active_fiber), &trace);
         culprit.trace = vt_trace_format(Z_ARR(trace));
         zval_ptr_dtor_nogc(&trace);
     }

@@ -3,6 +3,7 @@
 
 #ifdef ZTS
 
+#include "ext/engine/signal_table.h"
 #include "ext/offload/environment.h"
 #include "ext/offload/exceptions.h"
 #include "ext/offload/restrictions.h"
@@ -86,9 +87,7 @@ static void *work(void *argument)
     vt_restrictions_impose_settings(restrictions_of_application);
 
     /* Signal handlers and timers belong to the whole process, and a request would set both. */
-#ifdef ZEND_SIGNALS
-    SIGG(reset) = SIGG(check) = false;
-#endif
+    vt_signal_table_leave_alone();
     EG(timeout_seconds) = 0;
     PG(max_input_time) = -1;
     PG(expose_php) = false;

@@ -2,15 +2,16 @@
 #include "ext/revolt/watchers.h"
 
 #include "ext/engine/hooks.h"
+#include "ext/engine/signal_table.h"
 #include "ext/revolt/errors.h"
 #include "ext/revolt/revolt.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 
-static zif_handler next_pcntl_signal, next_sigprocmask;
+static zif_handler next_pcntl_signal;
 static zend_function *pcntl_dispatch;
-static atomic_bool pcntl_in_use, mask_in_use;
+static atomic_bool pcntl_in_use;
 
 static ZEND_NAMED_FUNCTION(pcntl_signal_hook)
 {
@@ -18,17 +19,11 @@ static ZEND_NAMED_FUNCTION(pcntl_signal_hook)
     next_pcntl_signal(execute_data, return_value);
 }
 
-static ZEND_NAMED_FUNCTION(sigprocmask_hook)
-{
-    mask_in_use = true;
-    next_sigprocmask(execute_data, return_value);
-}
-
 static void find_pcntl(void)
 {
     pcntl_dispatch = zend_hash_str_find_ptr(CG(function_table), ZEND_STRL("pcntl_signal_dispatch"));
     next_pcntl_signal = vt_function_hook(CG(function_table), "pcntl_signal", pcntl_signal_hook);
-    next_sigprocmask = vt_function_hook(CG(function_table), "pcntl_sigprocmask", sigprocmask_hook);
+    vt_signal_table_startup();
 }
 
 /* By the first request, every extension has been loaded. */
@@ -46,21 +41,6 @@ bool vt_signals_interrupt(void)
     }
 #endif
     return pcntl_in_use;
-}
-
-void vt_signal_install(int signal, void (*handler)(int))
-{
-#ifdef ZEND_SIGNALS
-    /* The kernel calls the engine's handler either way, which looks here. The calls below would also unblock it. */
-    zend_signal_entry_t *entry = &SIGG(handlers)[signal - 1];
-    if (handler == SIG_DFL && !mask_in_use && entry->handler != (void *)SIG_IGN && entry->handler != (void *)SIG_DFL) {
-        *entry = (zend_signal_entry_t){.handler = (void *)SIG_DFL};
-        return;
-    }
-#endif
-    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
-    sigfillset(&action.sa_mask);
-    zend_sigaction(signal, &action, NULL);
 }
 
 static bool refuse(zend_long signal, const char *reason)

@@ -2,6 +2,7 @@
 
 #include "ext/engine/collector.h"
 #include "ext/engine/exception.h"
+#include "ext/engine/fibers.h"
 #include "ext/engine/parameters.h"
 #include "ext/revolt/activity.h"
 #include "ext/revolt/loop.h"
@@ -184,7 +185,7 @@ static zend_never_inline void drop_fiber(vt_suspension *suspension)
 {
     zend_object *fiber = suspension->parked_fiber;
     suspension->parked_fiber = NULL;
-    if (EG(flags) & EG_FLAGS_OBJECT_STORE_NO_REUSE) {
+    if (vt_request_is_ending()) {
         zend_ptr_stack_push(&fibers_destroyed_at_shutdown, fiber);
     } else {
         ZEND_ASSERT(GC_REFCOUNT(fiber) > 1 && "Whoever woke the fiber holds another reference");

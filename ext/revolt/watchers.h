@@ -104,7 +104,6 @@ void vt_streams_collect(vt_driver *driver, vt_io *ready);
 void vt_streams_free(vt_driver *driver);
 
 /* signals.c */
-void vt_signal_install(int signal, void (*handler)(int));
 /* Returns false after an exception. */
 bool vt_signal_prepare(vt_driver *driver, zend_long signal);
 /* An eventfd, writing to which ends the driver's sleep from now on, or -1 with errno set. */

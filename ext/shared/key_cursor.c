@@ -1,80 +1,11 @@
-#include "ext/shared/cursor.h"
+#include "ext/shared/key_cursor.h"
 
+#include "ext/engine/iterable.h"
 #include "ext/engine/object.h"
 #include "ext/shared/errors.h"
 #include "ext/shared/map.h"
 
-#include "ext/shared/cursor_arginfo.h"
-
-void vt_cursor_open(vt_cursor *cursor, zval *iterable)
-{
-    *cursor = (vt_cursor){.iterator = NULL};
-    ZVAL_COPY(&cursor->iterable, iterable);
-}
-
-static zval *step_array(vt_cursor *cursor)
-{
-    HashTable *array = Z_ARR(cursor->iterable);
-    zval *value = zend_hash_get_current_data_ex(array, &cursor->position);
-    if (value) {
-        zend_hash_get_current_key_zval_ex(array, &cursor->key, &cursor->position);
-        zend_hash_move_forward_ex(array, &cursor->position);
-        ZVAL_COPY_DEREF(&cursor->value, value);
-    }
-    return value;
-}
-
-static zval *step_object(vt_cursor *cursor)
-{
-    zend_object_iterator *iterator = cursor->iterator;
-    if (iterator) {
-        iterator->funcs->move_forward(iterator);
-    } else {
-        zend_class_entry *class = Z_OBJCE(cursor->iterable);
-        iterator = cursor->iterator = class->get_iterator(class, &cursor->iterable, false);
-        if (!EG(exception) && iterator->funcs->rewind) {
-            iterator->index = 0;
-            iterator->funcs->rewind(iterator);
-        }
-    }
-    bool valid = !EG(exception) && iterator->funcs->valid(iterator) == SUCCESS && !EG(exception);
-    zval *value = valid ? iterator->funcs->get_current_data(iterator) : NULL;
-    if (!value || EG(exception)) {
-        return NULL;
-    }
-    ZVAL_COPY_DEREF(&cursor->value, value);
-    ZVAL_LONG(&cursor->key, (zend_long)iterator->index++);
-    if (iterator->funcs->get_current_key) {
-        iterator->funcs->get_current_key(iterator, &cursor->key);
-    }
-    return value;
-}
-
-bool vt_cursor_step(vt_cursor *cursor)
-{
-    vt_clear_value(&cursor->key);
-    vt_clear_value(&cursor->value);
-    return !EG(exception) && (Z_TYPE(cursor->iterable) == IS_ARRAY ? step_array(cursor) : step_object(cursor)) &&
-           !EG(exception);
-}
-
-static void restart(vt_cursor *cursor)
-{
-    zend_object_iterator *iterator = cursor->iterator;
-    cursor->iterator = NULL;
-    cursor->position = 0;
-    if (iterator) {
-        zend_iterator_dtor(iterator);
-    }
-}
-
-void vt_cursor_close(vt_cursor *cursor)
-{
-    restart(cursor);
-    vt_clear_value(&cursor->key);
-    vt_clear_value(&cursor->value);
-    vt_clear_value(&cursor->iterable);
-}
+#include "ext/shared/key_cursor_arginfo.h"
 
 typedef struct key_cursor {
     zend_object std;
@@ -114,7 +45,7 @@ static void advance(key_cursor *cursor, bool rewind)
     cursor->moved = !rewind;
     vt_clear_value(&cursor->value);
     if (rewind) {
-        restart(&cursor->keys);
+        vt_cursor_rewind(&cursor->keys);
     }
     zval value;
     while (vt_cursor_step(&cursor->keys) && vt_map_get(&cursor->map, &cursor->keys.value, &value)) {
@@ -191,11 +122,11 @@ static HashTable *report(zend_object *object, zval **table, int *count)
 {
     key_cursor *cursor = (key_cursor *)object;
     zend_get_gc_buffer *buffer = zend_get_gc_buffer_create();
-    zval *owned[] = {&cursor->keys.iterable, &cursor->keys.key, &cursor->keys.value, &cursor->map, &cursor->value};
+    zval *owned[] = {&cursor->keys.iterable, &cursor->keys.iterator, &cursor->keys.key,
+                     &cursor->keys.value,    &cursor->map,           &cursor->value};
     for (size_t i = 0; i < sizeof(owned) / sizeof(owned[0]); i++) {
         zend_get_gc_buffer_add_zval(buffer, owned[i]);
     }
-    vt_report_object(buffer, (zend_object *)cursor->keys.iterator);
     return vt_report_done(buffer, table, count);
 }
 

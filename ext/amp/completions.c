@@ -44,7 +44,7 @@ static void free_entries(vt_list *list)
     }
 }
 
-/* In the originals' order. */
+/* Releases them in the order that the originals do, which destructors can see. */
 static void release_contents(vt_completions *self, bool with_entries)
 {
     if (with_entries) {

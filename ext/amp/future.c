@@ -32,7 +32,7 @@ static zend_never_inline zend_string *debug_trace(void)
 vt_future *vt_future_new(void)
 {
     vt_future *future = vt_object_new(sizeof(vt_future), vt_future_class, &handlers);
-    GC_ADD_FLAGS(&future->std, IS_OBJ_DESTRUCTOR_CALLED); /* Until it fails, it has nothing to do there. */
+    GC_ADD_FLAGS(&future->std, IS_OBJ_DESTRUCTOR_CALLED); /* Only a failed future needs its destructor. */
     ZVAL_UNDEF(&future->outcome);
     vt_list_init(&future->subscribers);
     vt_list_init(&future->source.node);
@@ -131,6 +131,9 @@ static HashTable *get_gc(zend_object *object, zval **table, int *count)
 /* Takes over VALUE. */
 static zend_always_inline void conclude(vt_future *future, zval *value, uint32_t tag)
 {
+    ZEND_ASSERT(!vt_future_is_complete(future) && "a future is settled once");
+    ZEND_ASSERT((tag == VT_OUTCOME_VALUE || (tag == VT_OUTCOME_ERROR && Z_TYPE_P(value) == IS_OBJECT)) &&
+                "the Z_EXTRA of an outcome says whether it is an exception");
     ZVAL_COPY_VALUE(&future->outcome, value);
     Z_EXTRA(future->outcome) = tag;
     if (tag == VT_OUTCOME_ERROR && !future->handled) {
@@ -207,7 +210,7 @@ static void run_task(vt_job *job)
     vt_future *future = (vt_future *)job->subject;
     zval result;
     vt_call_packed(future->callback, &job->value, &result);
-    vt_turn_end(); /* While the job still says what it ran. */
+    vt_turn_end(); /* Now, while a stall report can still find the closure in the future. */
     vt_future_settle(future, &result);
     zend_object *task = take_callback(future);
     vt_clear_object(&job->subject);

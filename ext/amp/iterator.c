@@ -32,7 +32,7 @@ zend_object *vt_iterator_new(vt_completions *completions)
 static void destroy(zend_object *object)
 {
     future_iterator *self = (future_iterator *)object;
-    /* One that is advancing is closed as its fiber unwinds. */
+    /* An iterator that is waiting for its next future is closed as its fiber unwinds. */
     if (self->completions && !self->is_advancing) {
         vt_completions_close(self->completions);
     }

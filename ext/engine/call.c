@@ -229,6 +229,8 @@ void vt_call_packed(zend_object *closure, zval *packed, zval *result)
     if (EXPECTED(Z_EXTRA_P(packed) == VT_ARGUMENTS_INLINE)) {
         vt_call(closure, &arguments, 1, result);
     } else {
+        ZEND_ASSERT(Z_EXTRA_P(packed) == VT_ARGUMENTS_ARRAY && Z_TYPE(arguments) == IS_ARRAY &&
+                    "the Z_EXTRA of packed arguments says how they are stored");
         call_with_array(closure, Z_ARR(arguments), result);
     }
 }

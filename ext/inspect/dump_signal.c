@@ -14,7 +14,7 @@
 typedef struct {
     vt_mailbox *mailbox; /* NULL when off. */
     zend_atomic_bool *interrupt;
-    atomic_int wake_fd; /* That of the mailbox of the last driver to sleep, or -1. A mailbox's is never closed. */
+    atomic_int wake_fd; /* The signal eventfd of the last driver to sleep, or -1. It is never closed. */
 } listener;
 
 ZEND_TLS listener own;

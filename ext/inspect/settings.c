@@ -12,6 +12,9 @@
 static zend_long parse(const vt_setting *setting, const zend_string *value, int (*named)(const char *name))
 {
     const char *text = value ? ZSTR_VAL(value) : NULL;
+    if (value && strlen(text) != ZSTR_LEN(value)) {
+        return -1;
+    }
     size_t length = vt_setting_trim(&text);
     char word[16];
     (void)snprintf(word, sizeof(word), "%.*s", (int)length, length ? text : "");

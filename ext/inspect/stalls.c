@@ -149,7 +149,7 @@ void vt_stalls_interrupt(void)
         return;
     }
     uint64_t now = vt_now();
-    uint64_t running_for = MAX(start, culprit.sampled_at) - start; /* So one call that has just returned is no cause. */
+    uint64_t running_for = MAX(start, culprit.sampled_at) - start; /* Not counting a call that has just returned. */
     sample(start, now, now - asked_at > LATE);
     if (!culprit.is_announced && running_for > threshold + PATIENCE && may_report(now)) {
         culprit.is_announced = true;

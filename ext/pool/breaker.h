@@ -9,10 +9,10 @@ void vt_breaker_set_state(vt_pool *pool, vt_breaker_state state);
 /* STRATEGY is borrowed, and may be NULL. */
 void vt_breaker_set_strategy(vt_pool *pool, zend_object *strategy);
 
-/* Whether a caller may go on. PROBE starts as 0, and receives a ticket if the caller becomes the probe. */
+/* Whether a caller may go on. PROBE starts as 0, and receives a number if the caller becomes the probe. */
 bool vt_breaker_admits(vt_pool *pool, uint64_t *probe);
 
-/* Every ticket comes back here. Harmless with 0 or a ticket that has lapsed. */
+/* Every probe number comes back here. Harmless with 0 or one that has lapsed. */
 void vt_breaker_end_probe(vt_pool *pool, uint64_t probe, bool failed);
 
 /* The calls to the strategy. None may start with an exception pending, and they leave only what interrupts. */

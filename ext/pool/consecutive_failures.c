@@ -43,7 +43,7 @@ ZEND_METHOD(Voltaic_ConsecutiveFailures, __construct)
     }
 }
 
-/* What was borrowed before the breaker opened, and comes back while it is open, is old news to both reports. */
+/* What was borrowed before the breaker opened, and comes back while it is open, counts for neither report. */
 
 ZEND_METHOD(Voltaic_ConsecutiveFailures, reportSuccess)
 {

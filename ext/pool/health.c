@@ -8,7 +8,7 @@ static void check_oldest(vt_pool *pool)
     pool->active++;
     vt_resource *resource = vt_slot_take_idle(pool);
     if (vt_slot_check(pool, VT_POOL_HEALTHCHECK, resource) == VT_CHECK_PASSED) {
-        vt_slot_shelve(pool, resource);
+        vt_slot_put_idle(pool, resource);
         return;
     }
     vt_catch_and_ignore();
@@ -20,32 +20,32 @@ static void check_oldest(vt_pool *pool)
     vt_slot_refill(pool);
 }
 
-/* A sweep has no caller to tell, or to cancel, and an outage must not stop the loop. */
-static void sweep(vt_job *job)
+/* A round of health checks has no caller to tell, or to cancel, and an outage must not stop the loop. */
+static void check_idle(vt_job *job)
 {
     vt_pool *pool = ((vt_proxy_object *)job->subject)->target;
-    if (!pool || pool->sweeping) {
+    if (!pool || pool->checking_health) {
         return;
     }
     vt_clear_value(&job->value);
     ZVAL_OBJ_COPY(&job->value, &pool->std); /* Alive until the job ends. */
-    pool->sweeping = true;
+    pool->checking_health = true;
     vt_slots_reclaim(pool);
     zend_long left = pool->callbacks[VT_POOL_HEALTHCHECK] ? pool->idle.length : 0;
     while (left-- > 0 && !EG(exception) && !pool->closed && vt_slots_have_spare(pool)) {
         check_oldest(pool);
     }
     vt_slots_fill(pool);
-    pool->sweeping = false;
+    pool->checking_health = false;
     vt_catch_and_ignore();
 }
 
-static const vt_job_type sweep_job = {.run = sweep, .name = "Async\\Pool's health check"};
+static const vt_job_type health_job = {.run = check_idle, .name = "Async\\Pool's health check"};
 
 void vt_health_start(vt_pool *pool, double seconds)
 {
     pool->health_proxy = vt_proxy_object_new(pool, NULL);
-    if (vt_watch_timer(&pool->health_timer, seconds, true, &sweep_job, &pool->health_proxy->std)) {
+    if (vt_watch_timer(&pool->health_timer, seconds, true, &health_job, &pool->health_proxy->std)) {
         vt_watch_set_referenced(&pool->health_timer, false);
     }
 }

@@ -3,7 +3,7 @@
 #include "ext/engine/exception.h"
 #include "ext/pool/breaker.h"
 
-/* Asked again after anything that may have run PHP code. */
+/* Whether the pool serves the caller at all. Asked again after anything that may have run PHP code. */
 static zend_always_inline vt_pool_answer admit(vt_pool *pool, vt_pool_request *request)
 {
     if (UNEXPECTED(EG(exception))) {
@@ -85,13 +85,13 @@ static vt_pool_answer fill_slot(vt_pool *pool, vt_pool_request *request, bool wa
         vt_slot_destroy(pool, resource);
         vt_pool_answer answer = admit(pool, request);
         if (answer != VT_POOL_GRANTED) {
-            vt_slot_vacate(pool);
+            vt_slot_release(pool);
             return answer;
         }
     }
     vt_resource *resource = vt_slot_create(pool, request->probe);
     if (!resource) {
-        vt_slot_vacate(pool);
+        vt_slot_release(pool);
         return VT_POOL_THREW;
     }
     return deliver(pool, request, resource);
@@ -128,7 +128,7 @@ static zend_always_inline void finish_loan(vt_pool *pool, vt_resource *resource,
 {
     vt_breaker_end_probe(pool, probe, result == VT_CHECK_FAILED);
     if (EXPECTED(result == VT_CHECK_PASSED)) {
-        vt_slot_shelve(pool, resource);
+        vt_slot_put_idle(pool, resource);
     } else {
         vt_slot_retire(pool, resource);
     }

@@ -11,7 +11,7 @@ typedef struct vt_pool_request {
     zval *body;         /* NULL, or another argument that the collector should see during the wait. */
 
     vt_resource *resource; /* Once granted: held, in an active slot. */
-    uint64_t probe;        /* Once granted: the breaker's ticket, or 0. */
+    uint64_t probe;        /* Once granted: the breaker's probe number, or 0. */
 } vt_pool_request;
 
 vt_pool_answer vt_pool_acquire_slowly(vt_pool *pool, vt_pool_request *request);
@@ -34,7 +34,7 @@ static zend_always_inline void vt_pool_release(vt_pool *pool, vt_resource *resou
     if (probe || pool->strategy || pool->callbacks[VT_POOL_BEFORE_RELEASE] || EG(exception)) {
         vt_pool_release_slowly(pool, resource, probe);
     } else {
-        vt_slot_shelve(pool, resource);
+        vt_slot_put_idle(pool, resource);
     }
 }
 

@@ -17,7 +17,7 @@ typedef struct vt_resource_place {
 typedef struct vt_resource {
     zval value;     /* Owned, unless it is an object and none is held: then it dies if its borrower drops it. */
     zend_long held; /* Copies in the pool's hands: idle, in a callback, or inside with(). */
-    uint64_t probe; /* The breaker's ticket that went out with one of them, or 0. */
+    uint64_t probe; /* The breaker's probe number that went out with one of them, or 0. */
     vt_resource_place place; /* Serves one copy; any others allocate theirs. */
     /* Copies that release() may bring back. Next to `held`, compilers update both in one load that stalls. */
     zend_long lent;
@@ -76,7 +76,7 @@ static inline void vt_resource_hold(vt_resource *resource)
     resource->held++;
 }
 
-/* Returns the ticket that went out with the loan. */
+/* Returns the probe number that went out with the loan. */
 static inline uint64_t vt_resource_take_back(vt_resource *resource)
 {
     uint64_t probe = resource->probe;

@@ -66,7 +66,7 @@ static void write_off(vt_resource_table *table, zend_long loans, uint64_t probe)
 void vt_slots_init(vt_pool *pool)
 {
     vt_list_init(&pool->idle.places);
-    vt_list_init(&pool->doomed.places);
+    vt_list_init(&pool->postponed.places);
     vt_list_init(&pool->waiters);
     vt_resource_table_init(&pool->table, write_off);
 }
@@ -74,8 +74,8 @@ void vt_slots_init(vt_pool *pool)
 void vt_slots_free(vt_pool *pool)
 {
     vt_subscribers_drop(&pool->waiters);
-    while (pool->idle.length || pool->doomed.length) {
-        shift(pool->idle.length ? &pool->idle : &pool->doomed);
+    while (pool->idle.length || pool->postponed.length) {
+        shift(pool->idle.length ? &pool->idle : &pool->postponed);
     }
     vt_resource_table_free(&pool->table);
 }
@@ -131,23 +131,24 @@ void vt_slot_destroy(vt_pool *pool, vt_resource *resource)
     vt_exception_restore(stash);
 }
 
-void vt_slot_vacate(vt_pool *pool)
+void vt_slot_release(vt_pool *pool)
 {
+    ZEND_ASSERT(pool->active > 0 && "only the holder of an active slot releases one");
     pool->active--;
     if (!vt_list_empty(&pool->waiters)) {
         vt_slots_serve(pool);
     }
 }
 
-static void retire_doomed(vt_job *job)
+static void destroy_postponed(vt_job *job)
 {
     vt_pool *pool = (vt_pool *)job->subject;
-    if (pool->doomed.length) {
-        vt_slot_retire(pool, shift(&pool->doomed));
+    if (pool->postponed.length) {
+        vt_slot_retire(pool, shift(&pool->postponed));
     }
 }
 
-static const vt_job_type retire_job = {.run = retire_doomed, .name = "Async\\Pool's destructor callback"};
+static const vt_job_type retire_job = {.run = destroy_postponed, .name = "Async\\Pool's destructor callback"};
 
 /* The destructor may suspend, which is impossible while the stack unwinds for good, and before PHP 8.4 inside an
  * object's destructor. Once the script's last objects are being destroyed, though, there is no later. */
@@ -160,10 +161,10 @@ void vt_slot_retire(vt_pool *pool, vt_resource *resource)
 {
     if (!must_postpone_destructor(pool)) {
         vt_slot_destroy(pool, resource);
-        vt_slot_vacate(pool);
+        vt_slot_release(pool);
         return;
     }
-    push(&pool->doomed, resource);
+    push(&pool->postponed, resource);
     /* If the loop never runs again, the pool's own destructor does the job, even if it has run before. */
     GC_DEL_FLAGS(&pool->std, IS_OBJ_DESTRUCTOR_CALLED);
     vt_stash stash = vt_exception_stash();
@@ -171,14 +172,14 @@ void vt_slot_retire(vt_pool *pool, vt_resource *resource)
     vt_exception_restore(stash);
 }
 
-void vt_slot_shelve(vt_pool *pool, vt_resource *resource)
+void vt_slot_put_idle(vt_pool *pool, vt_resource *resource)
 {
     if (UNEXPECTED(pool->closed)) {
         vt_slot_retire(pool, resource);
         return;
     }
     push(&pool->idle, resource);
-    vt_slot_vacate(pool);
+    vt_slot_release(pool);
 }
 
 void vt_slots_fill(vt_pool *pool)
@@ -194,9 +195,9 @@ void vt_slot_refill(vt_pool *pool)
 {
     vt_resource *resource = EG(exception) || pool->closed ? NULL : vt_slot_create(pool, 0);
     if (resource) {
-        vt_slot_shelve(pool, resource);
+        vt_slot_put_idle(pool, resource);
     } else {
-        vt_slot_vacate(pool);
+        vt_slot_release(pool);
     }
 }
 
@@ -211,9 +212,9 @@ void vt_slots_reclaim(vt_pool *pool)
 
 void vt_slots_drain(vt_pool *pool)
 {
-    /* Counted, since retiring may doom them again. */
-    for (zend_long left = pool->doomed.length; left > 0 && pool->doomed.length; left--) {
-        vt_slot_retire(pool, shift(&pool->doomed));
+    /* Counted, since retiring may postpone them again. */
+    for (zend_long left = pool->postponed.length; left > 0 && pool->postponed.length; left--) {
+        vt_slot_retire(pool, shift(&pool->postponed));
     }
     while (pool->idle.length) {
         pool->active++;

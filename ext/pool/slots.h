@@ -43,10 +43,10 @@ static inline vt_check_result vt_slot_check(vt_pool *pool, vt_pool_callback chec
 }
 
 /* With these, the caller gives its slot up. Safe while an exception is pending. */
-void vt_slot_vacate(vt_pool *pool);
-void vt_slot_retire(vt_pool *pool, vt_resource *resource); /* Destroys it now, or as soon as that is possible. */
-void vt_slot_shelve(vt_pool *pool, vt_resource *resource); /* Makes it idle, or retires it if the pool is closed. */
-void vt_slot_refill(vt_pool *pool);                        /* Shelves a new one, unless closed or throwing. */
+void vt_slot_release(vt_pool *pool);
+void vt_slot_retire(vt_pool *pool, vt_resource *resource);   /* Destroys it now, or as soon as that is possible. */
+void vt_slot_put_idle(vt_pool *pool, vt_resource *resource); /* Makes it idle, or retires it if the pool is closed. */
+void vt_slot_refill(vt_pool *pool);                          /* Adds a new idle one, unless closed or throwing. */
 
 /* Makes resources until there are min, or the factory throws. */
 void vt_slots_fill(vt_pool *pool);
@@ -54,7 +54,7 @@ void vt_slots_fill(vt_pool *pool);
 /* Retires one stream that its borrower has dropped, if it comes across any. */
 void vt_slots_reclaim(vt_pool *pool);
 
-/* Retires all that is idle or doomed, chaining the exceptions. */
+/* Retires all that is idle or postponed, chaining the exceptions. */
 void vt_slots_drain(vt_pool *pool);
 
 #endif

@@ -37,7 +37,7 @@ static zend_object *create(ZEND_ATTRIBUTE_UNUSED zend_class_entry *class)
     return &vt_source_new(VT_SOURCE_DEFERRED, 0)->std;
 }
 
-/* Once they have all left the list of subscribers. */
+/* Frees the records of users' callbacks, which must all have left the list of subscribers. */
 static void free_listeners(vt_source *source)
 {
     if (source->ids.size) {

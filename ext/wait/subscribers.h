@@ -25,6 +25,7 @@ static inline void vt_unsubscribe(vt_subscriber *subscriber)
 {
     if (vt_list_linked(&subscriber->node)) {
         vt_list_remove(&subscriber->node);
+        ZEND_ASSERT(GC_REFCOUNT(subscriber->owner) > 1 && "the list's reference is not the last");
         GC_DELREF(subscriber->owner);
     }
 }

@@ -228,8 +228,9 @@ vt_wait_outcome vt_wait_park(vt_waiter *waiter, zval *value)
 
 void vt_wait_end(vt_waiter *waiter)
 {
+    ZEND_ASSERT(!waiter->parked && "only the fiber that waited ends its wait");
     if (UNEXPECTED(waiter->outcome == VT_WAIT_PENDING)) {
-        waiter->outcome = VT_WAIT_FAILED; /* For jobs that are yet to run. */
+        waiter->outcome = VT_WAIT_FAILED; /* So that a wake-up that is already queued does nothing. */
         /* An await that is cut short stays subscribed, to no effect but on when the result is released. */
         if (!waiter->is_bare_suspension) {
             vt_unsubscribe(&waiter->subscriber);

@@ -86,7 +86,7 @@ void vt_wait_cancel_on(vt_waiter *waiter, zend_object *cancellation);
  * while it is parked, and back afterwards. */
 static inline void vt_wait_lend(vt_waiter *waiter, zval *slot)
 {
-    ZEND_ASSERT(waiter->loan_count < VT_WAIT_MAX_LOANS);
+    ZEND_ASSERT(waiter->loan_count < VT_WAIT_MAX_LOANS && "no wait of ours has more arguments to show");
     ZVAL_UNDEF(&waiter->loans[waiter->loan_count]);
     waiter->lenders[waiter->loan_count++] = slot;
 }

@@ -3,6 +3,7 @@
 #include "ext/inspect/inspect.h"
 #include "ext/inspect/position.h"
 #include "ext/inspect/text.h"
+#include "ext/offload/worker_dump.h"
 
 #define SHOWN_IDS 4
 #define SHOWN_WATCHERS 10
@@ -225,6 +226,39 @@ static void append_groups(smart_str *text, report *self)
     zend_hash_destroy(&self->groups);
 }
 
+static void append_indented(smart_str *text, const char *lines)
+{
+    while (*lines) {
+        size_t length = strcspn(lines, "\n");
+        smart_str_appends(text, length ? "\n    " : "\n");
+        smart_str_appendl(text, lines, length);
+        lines += length + (lines[length] != '\0');
+    }
+}
+
+static void append_worker(const vt_worker_view *worker, void *text)
+{
+    smart_str_append_printf(text, "\n\nWorker %s %d: %s", worker->kind, worker->id, worker->state);
+    if (!worker->tasks) {
+        smart_str_appends(text, ", no tasks");
+        return;
+    }
+    smart_str_append_printf(text, ", %u task%s", worker->tasks, worker->tasks == 1 ? "" : "s");
+    if (worker->cancelled_tasks) {
+        smart_str_append_printf(text, " (%u cancelled)", worker->cancelled_tasks);
+    }
+    smart_str_appends(text, " running for up to ");
+    vt_append_duration(text, worker->oldest_task);
+    append_indented(text, worker->dump ? worker->dump : "It did not answer, so it is in a long built-in call.");
+}
+
+static void append_busy_worker(const vt_worker_view *worker, void *text)
+{
+    if (worker->tasks) {
+        append_worker(worker, text);
+    }
+}
+
 zend_string *vt_dump(vt_site interrupted)
 {
     report self = {.interrupted = interrupted};
@@ -239,6 +273,7 @@ zend_string *vt_dump(vt_site interrupted)
         }
     }
     append_groups(&text, &self);
+    vt_workers_visit(append_worker, &text);
     smart_str_appendc(&text, '\n');
     return smart_str_extract(&text);
 }
@@ -267,5 +302,6 @@ zend_string *vt_explain_deadlock(const vt_driver *driver)
     smart_str_appends(&text, driver->stopped ? "\n\nThe loop was ended by a call to its driver's stop()." : "");
     append_groups(&text, &self);
     append_idle_watchers(&text, driver);
+    vt_workers_visit(append_busy_worker, &text);
     return smart_str_extract(&text);
 }

@@ -2,6 +2,8 @@
 #include "ext/inspect/inspect.h"
 
 #include "ext/engine/hooks.h"
+#include "ext/inspect/position.h"
+#include "ext/offload/worker_dump.h"
 #include "ext/revolt/activity.h"
 
 #include "ext/inspect/inspect_arginfo.h"
@@ -44,6 +46,11 @@ static void on_interrupt(zend_execute_data *frame)
     }
 }
 
+static zend_string *dump_at_interrupt(void)
+{
+    return vt_dump(vt_interrupted_site(false));
+}
+
 static void before_sleep(vt_driver *driver)
 {
     vt_dump_signal_before_sleep(driver);
@@ -63,6 +70,7 @@ static void startup(int module_number)
                                         .before_sleep = before_sleep,
                                         .after_sleep = after_sleep,
                                         .explain_deadlock = vt_explain_deadlock};
+    vt_worker_dump_own_coroutines = dump_at_interrupt;
     next_interrupt = vt_interrupt_hook(on_interrupt);
 }
 

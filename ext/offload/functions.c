@@ -22,7 +22,7 @@ static bool check_number(double seconds, uint32_t argument)
 
 ZEND_FUNCTION(oxphp_async)
 {
-    if (!vt_workers_enabled()) {
+    if (!vt_workers_enabled(false)) {
         RETURN_THROWS();
     }
     zval *closure;
@@ -44,7 +44,7 @@ ZEND_FUNCTION(oxphp_async)
 
 ZEND_FUNCTION(oxphp_async_await)
 {
-    if (!vt_workers_enabled()) {
+    if (!vt_workers_enabled(false)) {
         RETURN_THROWS();
     }
     zend_long id;
@@ -64,7 +64,7 @@ typedef void await_many(const zend_long *ids, uint32_t count, double timeout, zv
 
 static void call_with_ids(INTERNAL_FUNCTION_PARAMETERS, await_many *await)
 {
-    if (!vt_workers_enabled()) {
+    if (!vt_workers_enabled(false)) {
         RETURN_THROWS();
     }
     HashTable *array;
@@ -147,7 +147,7 @@ ZEND_FUNCTION(Voltaic_offload)
         Z_PARAM_OPTIONAL
         Z_PARAM_OBJ_OF_CLASS_OR_NULL(cancellation, vt_cancellation_class);
     ZEND_PARSE_PARAMETERS_END();
-    if (vt_workers_enabled()) {
+    if (vt_workers_enabled(true)) {
         vt_future_adapter_dispatch(closure, cancellation, return_value);
         vt_future_for_program(return_value);
     }

@@ -15,6 +15,7 @@
 #include "ext/offload/environment.h"
 #include "ext/offload/exceptions.h"
 #include "ext/offload/launch.h"
+#include "ext/offload/process_title.h"
 #include "ext/offload/restrictions.h"
 #include "ext/offload/standard_streams.h"
 #include "ext/offload/supervisor.h"
@@ -237,7 +238,6 @@ static size_t become_supervisor(ZEND_ATTRIBUTE_UNUSED const char *bytes, size_t 
     }
     sapi_module.ub_write = write_output;
     zend_unset_timeout();
-    prctl(PR_SET_NAME, "voltaic-pool");
     dup2(OUTPUT_FD, STDOUT_FILENO);
     close(OUTPUT_FD);
     close(CONFIGURATION_FD);
@@ -246,6 +246,7 @@ static size_t become_supervisor(ZEND_ATTRIBUTE_UNUSED const char *bytes, size_t 
         perror("Voltaic cannot attach to the application's shared memory");
         _exit(EXIT_FAILURE);
     }
+    vt_process_title_set("voltaic-pool", vt_task_queue_get()->application);
     vt_credentials_remember();
     vt_standard_streams_attach(STREAMS_FD, vt_task_queue_get());
     vt_environment_hook_server();
@@ -321,7 +322,6 @@ static void leave_workers(void)
 /* It keeps APPLICATION_FD open, so that the application learns of the supervisor's death only after its own. */
 static ZEND_NORETURN void become_worker(uint32_t index, pid_t supervisor)
 {
-    prctl(PR_SET_NAME, "voltaic-worker");
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     close(child_signals);
     handle_application_signals(ignore_signal);
@@ -333,6 +333,7 @@ static ZEND_NORETURN void become_worker(uint32_t index, pid_t supervisor)
         _exit(EXIT_FAILURE);
     }
     vt_task_queue *queue = vt_task_queue_get();
+    vt_process_title_set("voltaic-worker", vt_task_queue_get()->application);
     vt_participant_join(queue->workers[index].slot);
     vt_environment_enter();
     vt_worker_run(queue, &queue->workers[index]);

@@ -78,6 +78,7 @@ static void *work(void *argument)
     worker_thread *thread = argument;
     vt_task_queue *queue = vt_task_queue_get();
     vt_worker *worker = &queue->workers[thread - threads];
+    pthread_setname_np(pthread_self(), "voltaic-worker");
     (void)ts_resource(0);
     ZEND_TSRMLS_CACHE_UPDATE();
     vt_participant_join(worker->slot);

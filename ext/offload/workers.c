@@ -11,6 +11,7 @@
 #include "ext/offload/worker.h"
 #include "ext/offload/worker_backend.h"
 #include "loop/clock.h"
+#include "loop/cores.h"
 #include "loop/descriptor.h"
 
 #include <SAPI.h>
@@ -18,6 +19,7 @@
 
 #define DRAIN_TIME (5 * VT_SECOND)
 #define QUEUE_PER_WORKER 64
+#define UNSET (-1)
 #define DESCRIPTORS_PER_THREAD 8 /* An event loop's, and a worker's standard streams. */
 
 enum {
@@ -29,7 +31,7 @@ enum {
 };
 
 static const vt_setting settings[SETTING_COUNT] = {
-    [WORKERS] = {"ASYNC_WORKERS", VT_SETTING_CORES, 0, 0, VT_MAX_WORKERS},
+    [WORKERS] = {"ASYNC_WORKERS", VT_SETTING_CORES, UNSET, 0, VT_MAX_WORKERS},
     [QUEUE_CAPACITY] = {"ASYNC_QUEUE_CAPACITY", VT_SETTING_COUNT, 0, 0, INT32_MAX},
     [MAX_FIBERS] = {"ASYNC_MAX_FIBERS", VT_SETTING_COUNT, 256, 1, INT32_MAX},
     [GRACE] = {"ASYNC_GRACE_MS", VT_SETTING_COUNT, 2000, 1, INT32_MAX},
@@ -102,7 +104,13 @@ bool vt_workers_limits(vt_pool_limits *limits)
             return false;
         }
     }
+    bool on_demand = values[WORKERS] == UNSET;
+    if (on_demand) {
+        unsigned cores = vt_usable_cores();
+        values[WORKERS] = MIN(cores, VT_MAX_WORKERS);
+    }
     *limits = (vt_pool_limits){
+        .on_demand = on_demand,
         .workers = values[WORKERS],
         .queue_capacity = values[QUEUE_CAPACITY] ? values[QUEUE_CAPACITY] : values[WORKERS] * QUEUE_PER_WORKER,
         .tasks_per_worker = values[MAX_FIBERS],
@@ -111,13 +119,11 @@ bool vt_workers_limits(vt_pool_limits *limits)
     return true;
 }
 
-bool vt_workers_enabled(void)
+bool vt_workers_enabled(bool on_demand_too)
 {
-    if (EXPECTED(vt_task_queue_get() != NULL)) {
-        return true;
-    }
-    vt_pool_limits limits;
-    if (vt_workers_limits(&limits) && limits.workers == 0) {
+    const vt_task_queue *queue = vt_task_queue_get();
+    vt_pool_limits limits = queue ? queue->limits : (vt_pool_limits){0};
+    if ((queue || vt_workers_limits(&limits)) && (limits.workers == 0 || (limits.on_demand && !on_demand_too))) {
         zend_throw_exception(vt_async_exception_ce, "Async pool is disabled. Set ASYNC_WORKERS > 0 to enable.", 0);
     }
     return !EG(exception);

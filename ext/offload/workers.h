@@ -10,8 +10,8 @@ void vt_workers_activate(void);
 /* False with an AsyncException if a setting is bad. */
 bool vt_workers_limits(vt_pool_limits *limits);
 
-/* False with an AsyncException unless the settings allow workers. It starts nothing. */
-bool vt_workers_enabled(void);
+/* False with an AsyncException unless the settings allow workers, as unset ones do ON_DEMAND_TOO. It starts nothing. */
+bool vt_workers_enabled(bool on_demand_too);
 
 /*
  * For a participant that is about to dispatch: the queue, whose workers can do no more than the caller. They are

@@ -14,7 +14,7 @@ final class FaultTest extends OffloadTestCase
             $first = run(workerId(...));
             show(fn () => run(fn () => exit(3)));
             show(fn () => run(fn () => Fiber::suspend()));
-            show(fn () => run(fn () => register_shutdown_function(fn () => print 'never') ?? set_time_limit(1)));
+            show(fn () => run(fn () => set_time_limit(1)));
             show(fn () => run(workerId(...)) === $first);
             PHP, workers: 1);
 

@@ -16,7 +16,6 @@ final class WorkersTest extends OffloadTestCase
             show(fn () => oxphp_async(strlen(...)));
             show(fn () => oxphp_async_await(1));
             show(fn () => oxphp_async_await_any([]));
-            show(fn () => Voltaic\offload(fn () => 1));
             Revolt\EventLoop::queue(fn () => print "slept\n");
             oxphp_sleep(0);
             oxphp_usleep(-1);
@@ -25,7 +24,6 @@ final class WorkersTest extends OffloadTestCase
             PHP)->env(['ASYNC_WORKERS' => null]);
 
         self::assertPrints(<<<'TEXT'
-            AsyncException: Async pool is disabled. Set ASYNC_WORKERS > 0 to enable.
             AsyncException: Async pool is disabled. Set ASYNC_WORKERS > 0 to enable.
             AsyncException: Async pool is disabled. Set ASYNC_WORKERS > 0 to enable.
             AsyncException: Async pool is disabled. Set ASYNC_WORKERS > 0 to enable.

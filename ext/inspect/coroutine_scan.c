@@ -7,6 +7,7 @@
 #include "ext/inspect/wake_sources.h"
 #include "ext/revolt/scheduler.h"
 #include "ext/revolt/suspension.h"
+#include "ext/yield/yield.h"
 
 /* How near a watcher must be to a Suspension to count as what it waits for. Writers keep theirs in a queue. */
 #define MAX_STREAM_DISTANCE 3
@@ -205,10 +206,15 @@ static void show(scan *self, zend_fiber *fiber, vt_future *task)
         view.state = describe_state(self, &view, fiber);
         view.origin = vt_coroutine_origin(fiber);
         vt_fiber_trace(fiber, &trace);
+        vt_parked_call parked = vt_parked_call_of(fiber);
+        view.call = parked.name;
+        view.is_queued = parked.is_queued;
+        view.holder = parked.is_queued ? vt_coroutine_id(parked.holder) : 0;
     }
     view.trace_text = vt_trace_format(Z_ARR(trace));
     self->visit(&view, self->context);
     zend_string_release(view.trace_text);
+    vt_clear_string(&view.call);
     zval_ptr_dtor_nogc(&trace);
     if (view.behind) {
         zend_array_release(view.behind);

@@ -24,6 +24,9 @@ typedef struct vt_coroutine_view {
 
     const char *reason; /* What it waits for. */
     uint64_t waited, remaining;
+    zend_string *call; /* The blocking call that it waits in. */
+    bool is_queued;    /* That call waits for a connection, which the coroutine `holder` is using. */
+    uint32_t holder;
     const zend_class_entry *target_class;
     vt_site future_site;
     uint32_t pending_futures;

@@ -102,6 +102,14 @@ static zend_string *describe_wait(const vt_coroutine_view *view)
     if (view->target_class) {
         smart_str_append_printf(&text, " (%s)", ZSTR_VAL(view->target_class->name));
     }
+    if (view->call) {
+        smart_str_append_printf(&text, view->is_queued ? " in %s()" : " (%s)", ZSTR_VAL(view->call));
+    }
+    if (view->is_queued && view->holder) {
+        smart_str_append_printf(&text, ", which coroutine #%u is using", view->holder);
+    } else if (view->is_queued) {
+        smart_str_appends(&text, ", which {main} is using");
+    }
     vt_append_site(&text, " made at ", view->future_site);
     return smart_str_extract(&text);
 }

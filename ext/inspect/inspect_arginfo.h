@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 83ca9137e93d312fc146b8476876312e706fddc7 */
+ * Stub hash: 447a9acbffa147e9f2b4999036ec3d6fc73c71f7 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_Voltaic_coroutines, 0, 0, IS_ARRAY, 0)
 ZEND_END_ARG_INFO()

@@ -39,6 +39,12 @@ static void describe_wait(zval *wait, const vt_coroutine_view *view)
     if (view->target_class) {
         add_assoc_str(wait, "class", zend_string_copy(view->target_class->name));
     }
+    if (view->call) {
+        add_assoc_str(wait, "call", zend_string_copy(view->call));
+    }
+    if (view->is_queued) {
+        add_assoc_long(wait, "holder", view->holder);
+    }
     if (view->future_site.file) {
         add_site(wait, view->future_site);
     }

@@ -6,6 +6,7 @@
 #include "ext/inspect/watchdog.h"
 #include "ext/offload/environment.h"
 #include "ext/revolt/activity.h"
+#include "ext/yield/yield.h"
 
 #define CHECKS_PER_THRESHOLD 10
 #define MIN_PERIOD VT_MILLISECOND
@@ -24,6 +25,7 @@
 typedef struct {
     vt_site site;       /* Owned. */
     zend_string *trace; /* Owned. */
+    zend_string *call;  /* Owned: the blocking call on that line, if it could have yielded. */
     uint64_t lead, sampled_at;
     bool is_announced;
 } suspect;
@@ -55,6 +57,7 @@ static void acquit(void)
 {
     vt_clear_string(&culprit.site.file);
     vt_clear_string(&culprit.trace);
+    vt_clear_string(&culprit.call);
 }
 
 static void next_turn(void)
@@ -102,6 +105,7 @@ static void sample(uint64_t start, uint64_t now, bool is_late)
     } else {
         culprit.lead = weight - culprit.lead;
         accuse(site, !EG(exception));
+        culprit.call = vt_take_slow_call();
     }
 }
 
@@ -133,12 +137,16 @@ static void report(const char *tense, uint64_t duration, const char *preposition
     if (culprit.trace) {
         vt_append_trace(&text, culprit.trace);
     }
+    if (culprit.call) {
+        smart_str_append_printf(&text, "\n    Inside Voltaic\\yielding(), %s() would let other coroutines run.",
+                                ZSTR_VAL(culprit.call));
+    }
     smart_str_0(&text);
     php_log_err(ZSTR_VAL(text.s));
     smart_str_free(&text);
 }
 
-void vt_stalls_interrupt(void)
+static void take_sample(void)
 {
     uint64_t asked_at = vt_watchdog_take_request(), start = vt_watchdog_turn_start();
     if (!asked_at || !start) {
@@ -155,6 +163,13 @@ void vt_stalls_interrupt(void)
         culprit.is_announced = true;
         report("has been", now - start, " at ");
     }
+}
+
+void vt_stalls_interrupt(void)
+{
+    take_sample();
+    zend_string *unused = vt_take_slow_call(); /* It says nothing about the next interrupt. */
+    vt_clear_string(&unused);
 }
 
 static void conclude(uint64_t start, uint64_t now)

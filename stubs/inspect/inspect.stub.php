@@ -17,6 +17,8 @@ namespace Voltaic;
  *         elapsed?: float,
  *         remaining?: float,
  *         class?: class-string,
+ *         call?: string,
+ *         holder?: int,
  *         file?: string,
  *         line?: int,
  *         pending?: int,

@@ -75,6 +75,10 @@ static void report_if_unhandled(zend_object *object)
 {
     static const vt_job_type report_job = {.run = throw_subject, .name = "Amp\\Future::__destruct"};
     vt_future *future = (vt_future *)object;
+    /* One that failed during shutdown gets here as objects are being freed, perhaps after its exception. */
+    if (!EG(active)) {
+        return;
+    }
     /* A cancelled task has had no chance to await its coroutines, and must not end the loop for other tasks. */
     if (!future->handled && !(vt_future_task_hooks && vt_is_task_cancellation(Z_OBJ(future->outcome)))) {
         zend_object *error = vt_unhandled_future_error(Z_OBJ(future->outcome), future->trace);

@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: bd066259f874c5b822ceb6503aca81be5fec06ae */
+ * Stub hash: 65632495ee888a67f2b62d846a87dc82ae0da840 */
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_Voltaic_Internal_HttpTransport_read, 0, 1, IS_STRING, 1)
 	ZEND_ARG_TYPE_INFO(0, timeout, IS_DOUBLE, 0)
@@ -203,6 +203,12 @@ static zend_class_entry *register_class_Voltaic_Internal_HttpRequest(void)
 	zend_string *property_headers_name = zend_string_init("headers", sizeof("headers") - 1, 1);
 	zend_declare_typed_property(class_entry, property_headers_name, &property_headers_default_value, ZEND_ACC_PUBLIC|ZEND_ACC_READONLY, NULL, (zend_type) ZEND_TYPE_INIT_MASK(MAY_BE_ARRAY));
 	zend_string_release(property_headers_name);
+
+	zval property_changedHeaders_default_value;
+	ZVAL_UNDEF(&property_changedHeaders_default_value);
+	zend_string *property_changedHeaders_name = zend_string_init("changedHeaders", sizeof("changedHeaders") - 1, 1);
+	zend_declare_typed_property(class_entry, property_changedHeaders_name, &property_changedHeaders_default_value, ZEND_ACC_PUBLIC|ZEND_ACC_READONLY, NULL, (zend_type) ZEND_TYPE_INIT_MASK(MAY_BE_ARRAY|MAY_BE_NULL));
+	zend_string_release(property_changedHeaders_name);
 
 	zval property_body_default_value;
 	ZVAL_UNDEF(&property_body_default_value);

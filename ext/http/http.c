@@ -1,12 +1,10 @@
 #include "ext/http/http.h"
 
-#include "ext/http/connection.h"
-#include "ext/http/syntax.h"
-
 #include <ext/standard/info.h>
 
 #ifdef VOLTAIC_HAVE_LLHTTP
-#include <llhttp.h>
+#include "ext/http/connection.h"
+#include "ext/http/syntax.h"
 
 #define PARSER "llhttp " ZEND_TOSTR(LLHTTP_VERSION_MAJOR) "." ZEND_TOSTR(LLHTTP_VERSION_MINOR)
 #else

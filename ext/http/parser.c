@@ -2,7 +2,6 @@
 
 #include "ext/http/parser.h"
 
-#include "ext/engine/object.h"
 #include "ext/http/syntax.h"
 
 /* Each field costs far more memory as PHP values than on the wire. */
@@ -18,10 +17,16 @@
 #define BAD_CHUNK "Bad Request: invalid chunk"
 #define TOO_LARGE "Bad Request: header size violation"
 
-#define IS(bytes, literal) ((bytes).length == sizeof(literal) - 1 && !memcmp((bytes).start, ZEND_STRL(literal)))
 #define IS_ANY_CASE(bytes, literal)           \
     ((bytes).length == sizeof(literal) - 1 && \
      !zend_binary_strcasecmp((bytes).start, (bytes).length, ZEND_STRL(literal)))
+
+/* These lists hold no objects. Going by the cycle collector could run destructors while the input is borrowed. */
+static void clear_list(zval *list)
+{
+    zval_ptr_dtor_nogc(list);
+    ZVAL_UNDEF(list);
+}
 
 void vt_http_parser_fail(vt_http_parser *parser, int status, const char *error)
 {
@@ -82,11 +87,35 @@ static int on_value(llhttp_t *llhttp, const char *start, size_t length)
     return HPE_OK;
 }
 
-static void add_string(HashTable *list, vt_http_bytes bytes)
+/* Appends to the fields. Returns whether the last head had the same string in that place, which is then shared. */
+static bool add_string(vt_http_parser *parser, vt_http_bytes bytes)
 {
+    HashTable *fields = Z_ARR(parser->fields);
+    const zval *known = parser->stage == VT_HTTP_IN_HEAD && Z_TYPE(parser->changed_values) == IS_ARRAY
+                            ? zend_hash_index_find(Z_ARR(parser->known_headers), zend_hash_num_elements(fields))
+                            : NULL;
+    bool is_known = known && zend_string_equals_cstr(Z_STR_P(known), bytes.start, bytes.length);
     zval string;
-    ZVAL_STRINGL_FAST(&string, bytes.start, bytes.length);
-    zend_hash_next_index_insert_new(list, &string);
+    if (is_known) {
+        ZVAL_COPY(&string, known);
+    } else {
+        ZVAL_STRINGL_FAST(&string, bytes.start, bytes.length);
+    }
+    zend_hash_next_index_insert_new(fields, &string);
+    return is_known;
+}
+
+static void add_field(vt_http_parser *parser, vt_http_bytes name, vt_http_bytes value)
+{
+    zval *changed = &parser->changed_values;
+    uint32_t offset = zend_hash_num_elements(Z_ARR(parser->fields));
+    if (!add_string(parser, name)) {
+        clear_list(changed);
+    }
+    if (!add_string(parser, value) && Z_TYPE_P(changed) == IS_ARRAY) {
+        SEPARATE_ARRAY(changed);
+        add_next_index_long(changed, offset);
+    }
 }
 
 static int on_field_complete(llhttp_t *llhttp)
@@ -103,8 +132,7 @@ static int on_field_complete(llhttp_t *llhttp)
     } else if (parser->stage == VT_HTTP_IN_HEAD) {
         note_header(parser, name, value);
     }
-    add_string(Z_ARR(parser->fields), name);
-    add_string(Z_ARR(parser->fields), value);
+    add_field(parser, name, value);
     return parser->stage == VT_HTTP_FAILED ? -1 : HPE_OK;
 }
 
@@ -140,15 +168,22 @@ static const llhttp_settings_t settings = {
     .on_message_complete = on_message_complete,
 };
 
+static void release_request(vt_http_parser *parser)
+{
+    clear_list(&parser->fields);
+    clear_list(&parser->changed_values);
+    smart_str_free(&parser->body);
+}
+
 void vt_http_parser_free(vt_http_parser *parser)
 {
-    vt_clear_value(&parser->fields);
-    smart_str_free(&parser->body);
+    release_request(parser);
+    clear_list(&parser->known_headers);
 }
 
 void vt_http_parser_reset(vt_http_parser *parser)
 {
-    vt_http_parser_free(parser);
+    release_request(parser);
     llhttp_init(&parser->llhttp, HTTP_REQUEST, &settings);
     parser->stage = VT_HTTP_IN_HEAD;
     parser->first_line = parser->next_line = parser->searched = parser->line_count = 0;
@@ -164,7 +199,7 @@ static const char *describe_error(const vt_http_parser *parser, llhttp_errno_t e
     }
     switch (error) {
     case HPE_INVALID_URL:
-        if (IS(parser->head.method, "CONNECT")) {
+        if (VT_HTTP_IS(parser->head.method, "CONNECT")) {
             return "Bad Request: invalid connect target";
         }
         return memchr(parser->head.target.start, '/', parser->head.target.length)
@@ -238,11 +273,23 @@ static void feed_fields(vt_http_parser *parser, const char *bytes, size_t length
         vt_http_parser_fail(parser, 431, TOO_LARGE);
         return;
     }
-    vt_clear_value(&parser->fields);
+    clear_list(&parser->fields);
     array_init_size(&parser->fields, 2 * count);
     zend_hash_real_init_packed(Z_ARR(parser->fields));
     feed(parser, bytes, length);
     parser->first_line = parser->next_line = parser->searched = parser->line_count = 0;
+}
+
+static void feed_headers(vt_http_parser *parser, const char *bytes, size_t length)
+{
+    uint32_t count = parser->line_count - 1;
+    if (!Z_ISUNDEF(parser->known_headers) && zend_hash_num_elements(Z_ARR(parser->known_headers)) == 2 * count) {
+        ZVAL_EMPTY_ARRAY(&parser->changed_values);
+    }
+    feed_fields(parser, bytes, length, count);
+    clear_list(&parser->known_headers);
+    ZVAL_COPY_VALUE(&parser->known_headers, &parser->fields);
+    ZVAL_UNDEF(&parser->fields);
 }
 
 /* Finds the method and target in a line without its CRLF. */
@@ -270,7 +317,7 @@ static void split_request_line(vt_http_parser *parser, const char *line, size_t 
  * affects framing, so it is shown GET, and a letter for each such byte. */
 static void feed_method_and_target(vt_http_parser *parser)
 {
-    const char *method = IS(parser->head.method, "CONNECT") ? "CONNECT " : "GET ";
+    const char *method = VT_HTTP_IS(parser->head.method, "CONNECT") ? "CONNECT " : "GET ";
     feed(parser, method, strlen(method));
     const char *run = parser->head.target.start, *end = run + parser->head.target.length;
     for (const char *at = run; at < end; at++) {
@@ -306,13 +353,12 @@ static void check_head(vt_http_parser *parser)
 
 size_t vt_http_parse_head(vt_http_parser *parser, const char *input, size_t length)
 {
-    ZEND_ASSERT(parser->stage == VT_HTTP_IN_HEAD && "the parser is reset for each request");
-    size_t end = find_section_end(parser, input, length);
+    size_t end = parser->stage == VT_HTTP_IN_HEAD ? find_section_end(parser, input, length) : 0;
     if (!end) {
         return 0;
     }
     vt_http_bytes section = {input + parser->first_line, end - parser->first_line};
-    if (parser->allows_http2 && IS(section, "PRI * HTTP/2.0\r\n\r\n")) {
+    if (parser->allows_http2 && VT_HTTP_IS(section, "PRI * HTTP/2.0\r\n\r\n")) {
         parser->stage = VT_HTTP_HTTP2;
         return 0;
     }
@@ -322,7 +368,7 @@ size_t vt_http_parse_head(vt_http_parser *parser, const char *input, size_t leng
     if (parser->stage != VT_HTTP_FAILED) {
         feed_method_and_target(parser);
         const char *rest = parser->head.target.start + parser->head.target.length;
-        feed_fields(parser, rest, input + end - rest, parser->line_count - 1);
+        feed_headers(parser, rest, input + end - rest);
     }
     if (parser->stage != VT_HTTP_FAILED) {
         check_head(parser);

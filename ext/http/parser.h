@@ -14,6 +14,8 @@ typedef struct vt_http_bytes {
     size_t length;
 } vt_http_bytes;
 
+#define VT_HTTP_IS(bytes, literal) ((bytes).length == sizeof(literal) - 1 && !memcmp((bytes).start, ZEND_STRL(literal)))
+
 typedef enum {
     VT_HTTP_IN_HEAD,
     VT_HTTP_IN_BODY,
@@ -40,9 +42,13 @@ typedef struct vt_http_parser {
     uint32_t line_count;                    /* Its lines that are not empty. */
     vt_http_bytes name, value;              /* The field that llhttp is reading. */
     vt_http_head head;
-    zval fields;                    /* Owned: the last section's names and values in turn, or IS_UNDEF. */
+    zval fields;                    /* Owned: that section's, and in the end the trailers; or IS_UNDEF. */
     smart_str body;                 /* Decoded bytes, for the caller to take. */
     uint64_t body_size, coded_size; /* So far, without and with the chunks' framing. */
+
+    /* A client repeats most of its headers, so each head is compared with the one before. Both are owned. */
+    zval known_headers;  /* The latest head's names and values in turn, or IS_UNDEF. */
+    zval changed_values; /* Offsets of its fields with new values, or IS_UNDEF unless all names were the same. */
 
     int error_status;
     const char *error;

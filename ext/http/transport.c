@@ -2,6 +2,7 @@
 
 #include "ext/engine/call.h"
 #include "ext/engine/exception.h"
+#include "ext/wait/descriptors.h"
 
 void vt_http_transport_init(vt_http_transport *transport)
 {
@@ -113,7 +114,7 @@ static vt_wait_outcome park(vt_http_transport *transport, vt_http_direction *dir
         return VT_WAIT_FAILED;
     }
     vt_wait_enlist(waiter, &direction->waiters);
-    vt_wait_until(waiter, deadline);
+    vt_wait_on_descriptors(waiter, NULL, 0, deadline);
     vt_wait_outcome outcome = vt_wait_park(waiter, NULL);
     vt_wait_end(waiter);
     return outcome;
@@ -166,24 +167,22 @@ static void on_readable(vt_job *job)
 
 /* Only a new connection is read before the loop reports it. That spares empty reads, and one client cannot hold the
  * loop by sending without a pause. */
-static bool wait_until_readable(vt_http_transport *transport, uint64_t deadline)
+static void wait_until_readable(vt_http_transport *transport, uint64_t deadline)
 {
     static const vt_job_type readable_job = {.run = on_readable, .name = "Voltaic\\Internal\\HttpConnection::read"};
     vt_http_direction *reading = &transport->reading;
     if (!transport->has_read) {
         transport->has_read = true;
-        return true;
+        return;
     }
     if (reading->watch.driver) {
         vt_watch_set_enabled(&reading->watch, true);
     } else {
         vt_watch_stream(&reading->watch, &transport->peer, VT_READ, &readable_job, &transport->std);
     }
-    bool is_readable = park(transport, reading, deadline) == VT_WAIT_WOKEN && !transport->is_interrupted;
-    if (!is_readable && !EG(exception)) {
+    if ((park(transport, reading, deadline) != VT_WAIT_WOKEN || transport->is_interrupted) && !EG(exception)) {
         vt_watch_set_enabled(&reading->watch, false);
     }
-    return is_readable;
 }
 
 /* Both return a count as transfer() does. */
@@ -192,7 +191,9 @@ static ssize_t receive_from_stream(vt_http_transport *transport, uint64_t deadli
     if (!open_stream(transport)) {
         return -1;
     }
-    if (!wait_until_readable(transport, deadline)) {
+    /* After a timeout it reads all the same: the delay may have been the process's, and not the client's. */
+    wait_until_readable(transport, deadline);
+    if (transport->is_interrupted || EG(exception)) {
         return 0;
     }
     char *block = emalloc(VT_HTTP_BLOCK_SIZE);
@@ -318,8 +319,11 @@ bool vt_http_flush(vt_http_transport *transport)
     send_output(transport);
     while (UNEXPECTED(has_output(transport))) {
         watch_output(transport);
-        if (transport->is_broken ||
-            park(transport, &transport->writing, vt_deadline(transport->timeout)) != VT_WAIT_WOKEN) {
+        vt_wait_outcome outcome = transport->is_broken
+                                      ? VT_WAIT_FAILED
+                                      : park(transport, &transport->writing, vt_deadline(transport->timeout));
+        /* A socket counts as writable only once much of its buffer is free, which a slow client takes long to do. */
+        if (outcome == VT_WAIT_FAILED || (outcome == VT_WAIT_TIMED_OUT && !send_output(transport))) {
             transport->is_broken = true;
         }
     }

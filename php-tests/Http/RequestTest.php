@@ -4,7 +4,9 @@ declare(strict_types=1);
 
 namespace Voltaic\Tests\Http;
 
+use Voltaic\Internal\HttpConnection;
 use Voltaic\Internal\HttpException;
+use Voltaic\Internal\HttpTransport;
 use Voltaic\Tests\Support\TestCase;
 
 final class RequestTest extends TestCase
@@ -114,6 +116,17 @@ final class RequestTest extends TestCase
         yield 'HTTP/2 unasked' => ["PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n", 505];
     }
 
+    public function testChangesFromTheLastHeadAreListed(): void
+    {
+        $heads = ["A: 1\r\nB: 1", "A: 1\r\nB: 1", "A: 2\r\nB:", "A: 3\r\nb:", 'A: 3', 'A: 1'];
+        $client = new ScriptedClient(array_map(fn (string $head) => self::GET . "$head\r\n\r\n", $heads));
+        for ($connection = $client->connect(); $request = $connection->readRequest();) {
+            $this->note($request->changedHeaders);
+            $connection->respond(200, 'OK', [], '');
+        }
+        $this->assertNoted(null, [], [2, 4], null, null, [2]);
+    }
+
     public function testLimitsAreInclusive(): void
     {
         $head = str_pad(self::POST . "Content-Length: 4096\r\nA: ", 1020, 'a') . "\r\n\r\n";
@@ -160,6 +173,17 @@ final class RequestTest extends TestCase
         $connection->readRequest();
         $connection->respond(200, 'OK', [], '');
         self::assertNull($connection->readRequest());
+    }
+
+    public function testDetachingInMidHeadEndsTheRequest(): void
+    {
+        $transport = $this->createStub(HttpTransport::class);
+        $connection = new HttpConnection($transport, 600, 1024, 0, false);
+        $reads = 0;
+        $transport->method('read')->willReturnCallback(function () use ($connection, &$reads): string {
+            return $reads++ ? substr($connection->detach(), 0, 1) : self::GET;
+        });
+        self::assertThrows(HttpException::class, 'disconnected', $connection->readRequest(...));
     }
 
     public function testTruncatedBodyIsAnError(): void

@@ -15,7 +15,7 @@ use function Amp\async;
 use function Amp\delay;
 
 /** A connection on a real stream: waiting, time limits, back-pressure and clients that go away. */
-final class SocketTest extends TestCase
+class SocketTest extends TestCase
 {
     private const GET = "GET / HTTP/1.1\r\nHost: a\r\n\r\n";
 
@@ -62,6 +62,16 @@ final class SocketTest extends TestCase
         $connection->readRequest();
         self::assertSame('a', $connection->readBody());
         self::assertThrows(HttpException::class, 'Timeout', $connection->readBody(...));
+    }
+
+    public function testClientIsNotBlamedForAStalledProcess(): void
+    {
+        $connection = $this->connect('GET / HTTP/1.1', 0.05);
+        EventLoop::queue(function (): void {
+            usleep(60_000);
+            fwrite($this->client, "\r\nHost: a\r\n\r\n");
+        });
+        self::assertSame('/', $connection->readRequest()->target);
     }
 
     public function testHandlersTimeIsNotLimited(): void

@@ -63,6 +63,13 @@ final class HttpRequest
      */
     public readonly array $headers;
 
+    /**
+     * Null unless the last request had the same names in the same order. Then, the offsets of those with a new value.
+     *
+     * @phpstan-var list<int>|null
+     */
+    public readonly ?array $changedHeaders;
+
     /** The whole body if it came with the head, and '' if there is none. Null means: use readBody(). */
     public readonly ?string $body;
 }

@@ -23,11 +23,8 @@ final class RequestBuilder
 
     private readonly UriBuilder $uris;
 
-    /** A copy of the last request without a body. A client repeats most headers, and adding one is dear. */
+    /** A copy of the last request, if it had no body. A client repeats most headers, and adding one is dear. */
     private ?Request $template = null;
-
-    /** @var list<string> */
-    private array $templateHeaders = [];
 
     public function __construct(private readonly Client $client, string $scheme)
     {
@@ -38,8 +35,13 @@ final class RequestBuilder
     public function build(HttpRequest $head, ?StreamedBody $body): Request
     {
         $uri = $this->uris->build($head);
-        if ($head->body === '' && $this->template && $this->updateTemplate($this->template, $head->headers)) {
-            $request = clone $this->template;
+        $headers = $head->headers;
+        $template = $this->template;
+        if ($template && $head->changedHeaders !== null && $head->body === '') {
+            foreach ($head->changedHeaders as $i) {
+                $template->setHeader($headers[$i], $headers[$i + 1]);
+            }
+            $request = clone $template;
             $request->setMethod($head->method);
             $request->setUri($uri);
             $request->setProtocolVersion($head->protocol);
@@ -53,37 +55,12 @@ final class RequestBuilder
             $request->setBody(new BufferedBody($head->body));
             $request->setTrailers(self::$noTrailers ??= new Trailers(Future::complete([])));
         }
-        $headers = $head->headers;
         for ($i = 0, $count = \count($headers); $i < $count; $i += 2) {
             $request->addHeader($headers[$i], $headers[$i + 1]);
         }
 
         // setHeader() could not replace one value of a repeated name.
-        if ($head->body === '' && 2 * \count($request->getHeaders()) === $count) {
-            $this->template = clone $request;
-            $this->templateHeaders = $headers;
-        }
+        $this->template = $head->body === '' && 2 * \count($request->getHeaders()) === $count ? clone $request : null;
         return $request;
-    }
-
-    /**
-     * Gives the template these headers, if they have the same names in the same order.
-     *
-     * @param list<string> $headers
-     */
-    private function updateTemplate(Request $template, array $headers): bool
-    {
-        $known = $this->templateHeaders;
-        $count = \count($headers);
-        for ($i = 0; $i < $count && $count === \count($known) && $headers[$i] === $known[$i]; $i += 2) {
-            if ($headers[$i + 1] !== $known[$i + 1]) {
-                $template->setHeader($headers[$i], $headers[$i + 1]);
-            }
-        }
-        $this->templateHeaders = $headers;
-        if ($i < $count) {
-            $this->template = null;
-        }
-        return $i === $count;
     }
 }

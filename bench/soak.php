@@ -77,9 +77,12 @@ function soakHttp(int $seconds): iterable
     for ($sample = 1, $done = 0; $sample <= SAMPLES; ++$sample) {
         // These stall in mid-request until the server times them out; wrk drops its own as each slice ends.
         $stalled = array_map(static fn () => stream_socket_client("tcp://$server->address"), range(1, 50));
-        array_map(static fn ($socket) => fwrite($socket, "GET / HTTP/1.1\r\n"), $stalled);
+        $upload = "PUT /upload HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n1\r\na\r\n";
+        foreach ($stalled as $i => $socket) {
+            fwrite($socket, str_repeat("{$upload}0\r\n\r\n", 20) . ($i % 2 ? $upload : "GET / HTTP/1.1\r\n"));
+        }
         $report = (string) shell_exec("wrk --threads 1 --connections 500 --duration {$slice}s $server->url");
-        $stalled = null;
+        $stalled = $socket = null;
         preg_match('/([1-9]\d*) requests in/', $report, $match) or throw new RuntimeException("No answers:\n$report");
         usleep(700_000); // The handlers of the dropped connections finish.
         $server->assertRunning();

@@ -15,8 +15,8 @@ use Psr\Log\NullLogger;
 
 use function Amp\delay;
 
-require getenv('AUTOLOAD');
 require __DIR__ . '/drivers.php';
+require getenv('AUTOLOAD');
 
 /** Runs amphp/http-server on loopback. The script's arguments are the port and the number of seconds. */
 function serve(Closure $respond, int $idleTimeout): void

@@ -5,6 +5,7 @@
 
 declare(strict_types=1);
 
+use Amp\ByteStream\ReadableIterableStream;
 use Amp\CancelledException;
 use Amp\Http\Server\Request;
 use Amp\Http\Server\Response;
@@ -25,11 +26,13 @@ $work = static function (float $seconds, float $timeout): Response {
 };
 $respond = static fn (Request $request): Response => match ($request->getUri()->getPath()) {
     '/heap' => new Response(200, [], (string) memory_get_usage()),
+    '/upload' => new Response(200, [], $request->getBody()->buffer()),
     default => match (mt_rand(0, 19)) {
         0, 1, 2, 3 => new Response(200, ['connection' => 'close'], 'Goodbye'),
         4, 5 => $work(seconds: 0.5, timeout: 0.01),
         6, 7 => $work(seconds: 0.01, timeout: 30),
         8 => throw new RuntimeException('A handler failed'),
+        9 => new Response(200, [], new ReadableIterableStream(['Hel', 'lo'])),
         default => new Response(200, [], 'Hello'),
     },
 };

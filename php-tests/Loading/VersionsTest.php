@@ -200,9 +200,10 @@ final class VersionsTest extends TestCase
                 class_exists(Amp\Future::class); class_exists(Revolt\EventLoop::class); Amp\delay(0);",
             ],
             'compiled files' => [
-                $compile . 'foreach (["revolt/event-loop/src/EventLoop", "amphp/amp/src/Future",
-                    "amphp/amp/src/functions", "amphp/amp/src/ForbidCloning",
-                    "amphp/amp/src/ForbidSerialization"] as $file) {
+                $compile . '$loop = "revolt/event-loop/src/EventLoop";
+                $amp = "amphp/amp/src";
+                foreach ([$loop, "$loop/Driver", "$loop/Internal/AbstractDriver", "$amp/Future", "$amp/functions",
+                    "$amp/ForbidCloning", "$amp/ForbidSerialization"] as $file) {
                     opcache_compile_file(__DIR__ . "/vendor/$file.php");
                 }',
             ],

@@ -29,6 +29,56 @@ zend_string *vt_op_array_dump(const zend_op_array *op_array, bool as_closure, Ha
  */
 zend_op_array *vt_op_array_load(const zend_string *bytes, HashTable *unlinked);
 
+/* Lets a loaded function or method serve as the code of closures. */
+void vt_op_array_make_closure(zend_op_array *op_array);
+
+/* Returns the key, which the caller then owns, under which a call to NAME finds its function. NULL if there is none. */
+typedef zend_string *(*vt_function_resolver)(const zend_string *name);
+
+/* Makes the functions that vt_op_array_load() has listed ready to run. */
+void vt_op_arrays_link(HashTable *unlinked, vt_function_resolver resolve_function);
+
+/* Throws an Error and returns false if the code declares a class. */
+bool vt_op_array_check_declarations(const zend_op_array *op_array);
+
+/* Whether vt_op_array_dump() would give these BYTES. */
+bool vt_op_array_equals(const zend_op_array *op_array, const zend_string *bytes, bool as_closure);
+
+/* Whether two functions were compiled from the same lines of one file. */
+bool vt_op_array_has_same_origin(const zend_op_array *left, const zend_op_array *right);
+
+/* Whether a copy would differ from the function, by having its own static variables or classes. */
+bool vt_op_array_has_state(const zend_op_array *op_array);
+
+/* The next three count the functions written inside OP_ARRAY too. The own class is self, static or parent. */
+bool vt_op_array_uses_this(const zend_op_array *op_array);
+bool vt_op_array_uses_own_class(const zend_op_array *op_array);
+
+/* Adds to NAMES, as keys, the variables that it names with `global` or in $GLOBALS, and the superglobals. */
+void vt_op_array_list_globals(const zend_op_array *op_array, HashTable *names);
+
+/* The first variable in "use (&$x)", or NULL. */
+const zend_string *vt_op_array_captured_reference(const zend_op_array *op_array);
+
+/* Equal for closures that have the same code, for as long as one of them is pinned. It has no padding. */
+typedef struct vt_op_array_identity {
+    const void *opcodes;
+    uint64_t unevaluated; /* Which static variables are still expressions, and so part of the code. */
+} vt_op_array_identity;
+
+vt_op_array_identity vt_op_array_identify(const zend_op_array *op_array);
+
+/* Makes PIN a Closure that keeps FUNCTION's code alive, and none of its values. */
+void vt_op_array_pin(zval *pin, zend_function *function);
+
+/* What a Closure has captured, and its static variables. May be NULL. */
+static inline HashTable *vt_closure_variables(const zend_function *function)
+{
+    return function->op_array.static_variables ? ZEND_MAP_PTR_GET(function->op_array.static_variables_ptr) : NULL;
+}
+
+/* The rest is for this directory. */
+
 /* The first opcode that MATCHES, in OP_ARRAY or in a function written inside it, or NULL. */
 const zend_op *vt_op_array_find(const zend_op_array *op_array, bool (*matches)(const zend_op *opline));
 

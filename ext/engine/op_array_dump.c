@@ -60,6 +60,7 @@ static void dump_array(dump *dump, HashTable *array)
         }
         dump_value(dump, element);
     ZEND_HASH_FOREACH_END();
+    vt_put(&dump->out, &array->nNextFreeElement, sizeof(array->nNextFreeElement));
 }
 
 static void dump_ast(dump *dump, zend_ast *ast)
@@ -189,6 +190,9 @@ static void dump_opcodes(dump *dump, const zend_op_array *op_array)
         dump_value(dump, literal);
         if (Z_TYPE_P(literal) == IS_CONSTANT_AST) {
             vt_put_number(&dump->out, Z_CACHE_SLOT_P(literal));
+        } else if (Z_TYPE_P(literal) == IS_LONG) {
+            /* In $object["404"] the compiler makes the key an int, and marks that the string follows. */
+            vt_put_number(&dump->out, Z_EXTRA_P(literal) == ZEND_EXTRA_VALUE ? ZEND_EXTRA_VALUE : 0);
         }
     }
 }
@@ -246,16 +250,12 @@ zend_string *vt_op_array_dump(const zend_op_array *op_array, bool as_closure, Ha
     return smart_str_extract(&dump.out);
 }
 
-const zend_op *vt_op_array_find(const zend_op_array *op_array, bool (*matches)(const zend_op *opline))
+bool vt_op_array_equals(const zend_op_array *op_array, const zend_string *bytes, bool as_closure)
 {
-    for (uint32_t i = 0; i < op_array->last; i++) {
-        if (matches(&op_array->opcodes[i])) {
-            return &op_array->opcodes[i];
-        }
+    zend_string *own = vt_op_array_dump(op_array, as_closure, NULL);
+    bool same = own && zend_string_equals(own, bytes);
+    if (own) {
+        zend_string_release(own);
     }
-    const zend_op *found = NULL;
-    for (uint32_t i = 0; !found && i < op_array->num_dynamic_func_defs; i++) {
-        found = vt_op_array_find(op_array->dynamic_func_defs[i], matches);
-    }
-    return found;
+    return same;
 }

@@ -41,10 +41,6 @@ static void *load_copy(load *load, size_t size)
 static void load_array(load *load, zval *array)
 {
     uint32_t count = vt_get_number(&load->in);
-    if (count == 0) {
-        ZVAL_EMPTY_ARRAY(array);
-        return;
-    }
     array_init_size(array, count);
     while (count-- > 0) {
         zval element;
@@ -59,6 +55,12 @@ static void load_array(load *load, zval *array)
             load_value(load, &element);
             zend_hash_index_update(Z_ARR_P(array), index, &element);
         }
+    }
+    vt_get(&load->in, &Z_ARR_P(array)->nNextFreeElement, sizeof(zend_long));
+    if (!zend_hash_num_elements(Z_ARR_P(array)) &&
+        Z_ARR_P(array)->nNextFreeElement == zend_empty_array.nNextFreeElement) {
+        zend_array_destroy(Z_ARR_P(array));
+        ZVAL_EMPTY_ARRAY(array);
     }
 }
 
@@ -209,8 +211,8 @@ static void load_opcodes(load *load, zend_op_array *op_array)
     }
     for (zval *literal = op_array->literals; literal < op_array->literals + op_array->last_literal; literal++) {
         load_value(load, literal);
-        if (Z_TYPE_P(literal) == IS_CONSTANT_AST) {
-            Z_CACHE_SLOT_P(literal) = vt_get_number(&load->in);
+        if (Z_TYPE_P(literal) == IS_CONSTANT_AST || Z_TYPE_P(literal) == IS_LONG) {
+            Z_EXTRA_P(literal) = vt_get_number(&load->in);
         }
     }
 }
@@ -261,4 +263,9 @@ static zend_op_array *load_function(load *load)
 zend_op_array *vt_op_array_load(const zend_string *bytes, HashTable *unlinked)
 {
     return load_function(&(load){ZSTR_VAL(bytes), unlinked});
+}
+
+void vt_op_array_make_closure(zend_op_array *op_array)
+{
+    op_array->fn_flags |= ZEND_ACC_CLOSURE;
 }

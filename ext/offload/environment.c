@@ -1,5 +1,10 @@
 #include "ext/offload/environment.h"
 
+#include "ext/context/task_scope.h"
+#include "ext/context/thread_state.h"
+#include "ext/context/unavailable.h"
+#include "ext/transfer/file_versions.h"
+
 #include <SAPI.h>
 #include <fcntl.h>
 
@@ -32,11 +37,33 @@ static void register_variables(zval *variables)
     }
 }
 
+/* The caller's stream has a buffer and a position of its own, so no worker could read on from there. */
+static ssize_t refuse_input(ZEND_ATTRIBUTE_UNUSED php_stream *stream, ZEND_ATTRIBUTE_UNUSED char *bytes,
+                            ZEND_ATTRIBUTE_UNUSED size_t length)
+{
+    if (!EG(exception)) {
+        zend_throw_error(NULL, "An async task cannot read the caller's input: read it there, and pass the data");
+    }
+    return -1;
+}
+
+static size_t read_request_body(char *bytes, size_t length)
+{
+    if (!in_worker) {
+        return server.read_post ? server.read_post(bytes, length) : 0;
+    }
+    if (vt_task_scope_current) { /* PHP also drains the body as a request ends. */
+        refuse_input(NULL, bytes, length);
+    }
+    return 0;
+}
+
 void vt_environment_hook_server(void)
 {
     if (vt_task_queue_get()->under_web_server && !server.ub_write) {
         server = sapi_module;
         sapi_module.ub_write = write_output;
+        sapi_module.read_post = read_request_body;
         sapi_module.flush = flush_output;
         sapi_module.register_server_variables = register_variables;
     }
@@ -47,15 +74,27 @@ void vt_environment_enter(void)
     in_worker = true;
 }
 
-/* Takes over DESCRIPTOR. */
-static void define_stream(const char *name, int descriptor, const char *mode)
+/* Takes over DESCRIPTOR. It is not among the program's own constants, which travel with tasks. */
+static php_stream *define_stream(const char *name, int descriptor, const char *mode)
 {
     php_stream *stream = descriptor < 0 ? NULL : php_stream_fopen_from_fd(descriptor, mode, NULL);
     if (stream) {
         zend_constant constant = {.name = zend_string_init(name, strlen(name), false)};
         php_stream_to_zval(stream, &constant.value);
-        ZEND_CONSTANT_SET_FLAGS(&constant, 0, PHP_USER_CONSTANT);
+        ZEND_CONSTANT_SET_FLAGS(&constant, 0, 0);
         zend_register_constant(&constant);
+    }
+    return stream;
+}
+
+static void define_input(void)
+{
+    ZEND_TLS php_stream_ops operations;
+    php_stream *input = define_stream("STDIN", open("/dev/null", O_RDONLY | O_CLOEXEC), "rb");
+    if (input) {
+        operations = *input->ops;
+        operations.read = refuse_input;
+        input->ops = &operations;
     }
 }
 
@@ -65,27 +104,6 @@ static void fix_setting(const char *name, const char *value)
     zend_string *key = zend_string_init(name, strlen(name), false);
     zend_alter_ini_entry_chars(key, value, strlen(value), ZEND_INI_SYSTEM, ZEND_INI_STAGE_ACTIVATE);
     zend_string_release(key);
-}
-
-/* These go straight to a client that is not there. */
-static ZEND_NAMED_FUNCTION(refuse_without_client)
-{
-    zend_throw_error(NULL, "%s() cannot be called in an async task", ZSTR_VAL(EX(func)->common.function_name));
-}
-
-static void detach_client_functions(void)
-{
-#ifndef ZTS
-    static const char *const names[] = {"fastcgi_finish_request", "apache_request_headers", "getallheaders"};
-    for (size_t i = 0; i < sizeof(names) / sizeof(names[0]); i++) {
-        zend_function *function = zend_hash_str_find_ptr(EG(function_table), names[i], strlen(names[i]));
-        if (function && function->type == ZEND_INTERNAL_FUNCTION) {
-            function->internal_function.handler = refuse_without_client;
-        }
-    }
-#else
-    (void)refuse_without_client; /* Threads share their built-in functions with the application. */
-#endif
 }
 
 bool vt_environment_is_entered(void)
@@ -103,11 +121,17 @@ void vt_environment_prepare(const vt_task_queue *pool)
     fix_setting("opcache.revalidate_freq", "0");
     /* A function that came with a closure only borrows its name, so other files must not bind to it. */
     CG(compiler_options) |= ZEND_COMPILE_IGNORE_OTHER_FILES;
+    /* Nor may they build in a constant, which another request's task may define differently. */
+    CG(compiler_options) |= ZEND_COMPILE_NO_CONSTANT_SUBSTITUTION;
+    vt_file_versions_begin_worker();
+    vt_unavailable_begin(pool->under_web_server);
+    if (ZTS_V) {
+        vt_thread_state_begin();
+    }
     if (pool->under_web_server) {
-        detach_client_functions();
         return;
     }
-    define_stream("STDIN", open("/dev/null", O_RDONLY | O_CLOEXEC), "rb");
+    define_input();
     define_stream("STDOUT", fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "wb");
     define_stream("STDERR", fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0), "wb");
 }

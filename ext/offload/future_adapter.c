@@ -100,7 +100,7 @@ void vt_future_adapter_dispatch(zend_object *closure, zend_object *cancellation,
         vt_future_settle(future, &(zval){0});
         return;
     }
-    vt_promise *promise = vt_promise_dispatch(closure, &(vt_task_arguments){0}, true);
+    vt_promise *promise = vt_promise_dispatch(closure, &(vt_task_arguments){.copies_objects = true}, true);
     if (!promise) {
         return;
     }

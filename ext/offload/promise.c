@@ -201,7 +201,9 @@ static bool read_outcome(vt_promise *promise, bool wrapped, zval *result)
     const vt_blob *output = task && task->output ? vt_at(task->output) : NULL;
     bool succeeded = task && task->state == VT_TASK_RETURNED;
     ZVAL_UNDEF(result);
-    if (succeeded) {
+    if (task && !vt_task_report_warnings(task)) {
+        succeeded = false;
+    } else if (succeeded) {
         vt_decoder decoder;
         vt_decoder_init(&decoder, output);
         vt_decode(&decoder, result);

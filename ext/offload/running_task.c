@@ -1,6 +1,7 @@
 #include "ext/offload/running_task.h"
 
 #include "ext/amp/future.h"
+#include "ext/context/task_scope.h"
 #include "ext/engine/interrupt_points.h"
 #include "loop/clock.h"
 
@@ -67,6 +68,7 @@ static void enter_owner(uint64_t owner)
     }
     self->owner = owner;
     vt_running_task *running = self->current = owner ? zend_hash_index_find_ptr(&self->tasks, running_number()) : NULL;
+    vt_task_scope_enter(running ? running->scope : NULL);
     zval *leftover = owner && !running ? zend_hash_index_find(&self->leftovers, running_number()) : NULL;
     if (UNEXPECTED(leftover || (running && running->is_written_off))) {
         enter_leftover(leftover ? leftover : &(zval){.value.lval = COUNTED});
@@ -152,6 +154,7 @@ vt_running_task *vt_running_task_begin(vt_task *task)
     vt_worker_self *self = vt_this_worker;
     vt_running_task *running = emalloc(sizeof(*running));
     *running = (vt_running_task){.task = task, .number = task->number, .fiber = EG(active_fiber)};
+    running->scope = vt_task_scope_new();
     vt_list_init(&running->children);
     zend_hash_index_add_new_ptr(&self->tasks, running->number, running);
     self->loads[task->origin.depth]++;
@@ -173,6 +176,9 @@ void vt_running_task_end(vt_running_task *running)
 {
     vt_worker_self *self = vt_this_worker;
     ZEND_ASSERT(vt_in_worker() && running->fiber == EG(active_fiber) && "a task ends where it began");
+    vt_task_scope *scope = running->scope;
+    running->scope = NULL;
+    vt_task_scope_free(scope);
     if (running->stop_by && running->has_callbacks) {
         remember_leftover(running);
     }

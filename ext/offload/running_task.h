@@ -9,12 +9,13 @@
 #include "loop/list.h"
 
 typedef struct vt_running_task {
-    vt_task *task;       /* The caller of vt_running_task_begin() holds it. */
-    uint64_t number;     /* The task's, kept here since the child of a fork cannot read the arena. */
-    zend_fiber *fiber;   /* Where its closure runs. */
-    vt_list children;    /* The promises that end with it. */
-    HashTable *commands; /* The process ids that proc_open() gave it, as keys, or NULL. */
-    bool has_callbacks;  /* It has started coroutines or callbacks, which may outlive it. */
+    vt_task *task;               /* The caller of vt_running_task_begin() holds it. */
+    uint64_t number;             /* The task's, kept here since the child of a fork cannot read the arena. */
+    zend_fiber *fiber;           /* Where its closure runs. */
+    vt_list children;            /* The promises that end with it. */
+    HashTable *commands;         /* The process ids that proc_open() gave it, as keys, or NULL. */
+    struct vt_task_scope *scope; /* Owned: its context, buffers and handlers. */
+    bool has_callbacks;          /* It has started coroutines or callbacks, which may outlive it. */
 
     /* task_cancellation.c */
     uint64_t stop_by;                        /* The end of its grace period; 0 until its cancellation is noticed. */

@@ -1,11 +1,16 @@
 #include "ext/offload/task.h"
 
-#include "ext/engine/call.h"
+#include "ext/context/constants.h"
+#include "ext/context/task_scope.h"
+#include "ext/engine/arguments.h"
+#include "ext/engine/arrays.h"
 #include "ext/engine/exception.h"
-#include "ext/engine/object.h"
+#include "ext/engine/own_frames.h"
 #include "ext/offload/exceptions.h"
 #include "ext/offload/failure.h"
+#include "ext/offload/running_task.h"
 #include "ext/transfer/closure.h"
+#include "ext/transfer/file_versions.h"
 
 static bool encode_argument(vt_encoder *encoder, zval *argument, uint32_t number)
 {
@@ -50,15 +55,35 @@ static bool encode_arguments(vt_encoder *encoder, const vt_task_arguments *argum
     return true;
 }
 
+/* Writes the name and the value of each of NAMES that is set, and then an empty name. */
+static bool encode_globals(vt_encoder *encoder, zend_array *names)
+{
+    zend_string *name;
+    ZEND_HASH_FOREACH_STR_KEY(names, name)
+        const zval *value = ZSTR_LEN(name) > 0 ? vt_global_find(name) : NULL;
+        if (value && !(vt_encode_bytes(encoder, ZSTR_VAL(name), ZSTR_LEN(name)) && vt_encode(encoder, value))) {
+            zend_throw_exception_ex(vt_async_exception_ce, 0, "Cannot send the global $%s to a worker: it holds %s",
+                                    ZSTR_VAL(name), encoder->reason);
+            return false;
+        }
+    ZEND_HASH_FOREACH_END();
+    vt_encode_bytes(encoder, "", 0);
+    return true;
+}
+
 vt_blob *vt_task_encode(zend_object *closure, const vt_task_arguments *arguments, vt_blob **code)
 {
     vt_encoder encoder;
     vt_encoder_init(&encoder, VT_VALUE_MAX_SIZE);
-    *code = vt_closure_encode(closure, &encoder, vt_async_exception_ce);
-    if (!*code || !encode_arguments(&encoder, arguments)) {
+    if (!vt_task_scope_encode(&encoder)) {
+        zend_throw_exception(vt_async_exception_ce, "Cannot send the task to a worker: shared memory is exhausted", 0);
+    }
+    const vt_code *written = EG(exception) ? NULL : vt_closure_encode(closure, &encoder, vt_async_exception_ce);
+    if (!written || !encode_arguments(&encoder, arguments) || !encode_globals(&encoder, written->globals)) {
         vt_encoder_discard(&encoder);
         return NULL;
     }
+    *code = written->blob;
     vt_blob *input = vt_encoder_finish(&encoder, VT_KIND_MESSAGE);
     if (!input) {
         zend_throw_exception_ex(vt_async_exception_ce, 0, "Cannot send the task to a worker: it holds %s",
@@ -67,11 +92,37 @@ vt_blob *vt_task_encode(zend_object *closure, const vt_task_arguments *arguments
     return input;
 }
 
-vt_link_result vt_task_link(const vt_task *task, vt_template *template)
+vt_link_result vt_task_link(const vt_task *task, vt_linked_task *linked)
 {
+    vt_worker_self *worker = vt_this_worker;
+    bool is_first = !worker->request, is_new_request = task->origin.request != worker->request;
+    worker->request = task->origin.request;
+    vt_decoder_init(&linked->input, vt_at(task->input));
+    if (!vt_task_scope_decode(&linked->input, &linked->error_level, &linked->handler_mask)) {
+        return VT_LINK_THREW;
+    }
+    zend_array *const *sections = vt_task_scope_current->sections;
+    const zend_string *stale = vt_file_versions_adopt(sections[VT_SECTION_FILE_VERSIONS], is_new_request && !is_first);
+    if (UNEXPECTED(stale)) {
+        if (!is_first) {
+            return VT_LINK_CONFLICT;
+        }
+        vt_file_versions_throw(stale);
+        vt_worker_retire();
+        return VT_LINK_THREW;
+    }
+    if (UNEXPECTED(is_new_request) && zend_hash_num_elements(&worker->tasks) == 1) {
+        vt_linker_forget_names();
+    }
     vt_decoder code;
     vt_decoder_init(&code, vt_at(task->code));
-    return vt_link(&code, template);
+    /* Composer's files first: some do nothing if a constant that they define exists. */
+    vt_link_result result = vt_link_application(code);
+    if (result == VT_LINKED && !vt_constants_adopt(sections[VT_SECTION_CONSTANTS], task->origin.request)) {
+        return VT_LINK_CONFLICT;
+    }
+    vt_warnings_collect(linked->handler_mask);
+    return result == VT_LINKED ? vt_link(&code, &linked->template) : result;
 }
 
 /* As vt_arguments_pack() leaves them. */
@@ -97,25 +148,35 @@ static bool decode_arguments(vt_decoder *input, zval *packed)
     return !EG(exception);
 }
 
-void vt_task_call(const vt_task *task, const vt_template *template, zval *result)
+static bool decode_globals(vt_decoder *input)
 {
-    vt_decoder input;
-    vt_decoder_init(&input, vt_at(task->input));
+    zend_array *sent = NULL;
+    size_t length;
+    zval value;
+    for (const char *name; (name = vt_decode_bytes(input, &length)) && length > 0 && vt_decode(input, &value);) {
+        sent = sent ? sent : zend_new_array(0);
+        zend_hash_str_add_new(sent, name, length, &value);
+    }
+    vt_task_scope_show_globals(sent);
+    return !EG(exception);
+}
+
+void vt_task_call(vt_linked_task *linked, zval *result)
+{
+    int worker_level = EG(error_reporting);
+    EG(error_reporting) = linked->error_level;
     zval closure, arguments;
-    if (!vt_closure_decode(template, &input, &closure)) {
-        return;
+    if (vt_closure_decode(&linked->template, &linked->input, &closure)) {
+        if (decode_arguments(&linked->input, &arguments) && decode_globals(&linked->input)) {
+            vt_call_leniently(Z_OBJ(closure), &arguments, result);
+        } else {
+            vt_clear_value(&arguments);
+        }
+        vt_clear_value(&closure);
     }
-    if (decode_arguments(&input, &arguments)) {
-        /* The loop's own frame would have the arguments checked strictly. */
-        static zend_function lenient = {.type = ZEND_INTERNAL_FUNCTION};
-        zend_execute_data caller = {.func = &lenient, .prev_execute_data = EG(current_execute_data)};
-        EG(current_execute_data) = &caller;
-        vt_call_packed(Z_OBJ(closure), &arguments, result);
-        EG(current_execute_data) = caller.prev_execute_data;
-    } else {
-        zval_ptr_dtor(&arguments);
-    }
-    zval_ptr_dtor(&closure);
+    vt_decoder_end(&linked->input);
+    vt_task_scope_finish();
+    EG(error_reporting) = worker_level;
 }
 
 static vt_blob *encode_result(zval *result)
@@ -151,14 +212,25 @@ static vt_blob *encode_failure(void)
 void vt_task_conclude(vt_task_queue *pool, vt_task *task, zval *result)
 {
     vt_blob *output = EG(exception) ? NULL : encode_result(result);
-    if (output) {
-        vt_task_queue_finish(pool, task, VT_TASK_RETURNED, output);
-    } else {
-        vt_task_queue_finish(pool, task, VT_TASK_FAILED, encode_failure());
+    vt_task_state outcome = output ? VT_TASK_RETURNED : VT_TASK_FAILED;
+    output = output ? output : encode_failure();
+    if (!vt_in_worker()) {
+        return; /* A __serialize() method has forked. */
     }
-    zval_ptr_dtor(result);
+    if (vt_lock_peek(&task->cancelled) || task->is_stranded) {
+        vt_warnings_show(&vt_task_scope_current->warnings);
+    }
+    const vt_blob *warnings = vt_warnings_pack(&vt_task_scope_current->warnings);
+    task->warnings = warnings ? vt_offset_of(&warnings->object) : 0;
+    vt_task_queue_finish(pool, task, outcome, output);
+    vt_clear_value(result);
     /* What a destructor throws from here on has nobody to go to. */
     if (EG(exception) && !zend_is_graceful_exit(EG(exception))) {
         zend_clear_exception();
     }
+}
+
+bool vt_task_report_warnings(const vt_task *task)
+{
+    return !task->warnings || vt_warnings_raise(vt_at(task->warnings));
 }

@@ -1,10 +1,12 @@
 #include "ext/offload/worker.h"
 
+#include "ext/context/task_scope.h"
 #include "ext/engine/coroutine.h"
 #include "ext/engine/exception.h"
 #include "ext/engine/hooks.h"
 #include "ext/engine/interrupt_points.h"
 #include "ext/engine/own_frames.h"
+#include "ext/engine/script.h"
 #include "ext/ipc/notifier_watch.h"
 #include "ext/offload/credentials.h"
 #include "ext/offload/environment.h"
@@ -15,7 +17,6 @@
 #include "ext/offload/task_cancellation.h"
 #include "ext/offload/worker_memory.h"
 #include "ext/revolt/driver.h"
-#include "ext/transfer/source_changes.h"
 #include "ext/wait/wait.h"
 
 #include <ext/standard/basic_functions.h>
@@ -30,7 +31,6 @@ typedef struct worker_state {
     bool will_pull;
     uint32_t burst;
     vt_raw_watch pause;
-    vt_sources sources;
     vt_worker_memory memory;
     bool had_fatal_error;
     vt_task *culprit; /* The task in which the error in exit_reason arose, if any. */
@@ -71,13 +71,13 @@ static void exit_if_forked(void)
     }
 }
 
-static void call_task(vt_running_task *running, const vt_template *template)
+static void call_task(vt_running_task *running, vt_linked_task *linked)
 {
     zval result;
     ZVAL_UNDEF(&result);
-    if (template) {
+    if (linked) {
         if (vt_task_cancellation_allow(running)) {
-            vt_task_call(running->task, template, &result);
+            vt_task_call(linked, &result);
         }
         exit_if_forked();
         vt_task_cancellation_forbid(running);
@@ -102,10 +102,8 @@ static void run_task(vt_task *task)
     vt_running_task *running = vt_running_task_begin(task);
 
     /* Until this is done no other task starts, in case an autoloader suspends. */
-    bool is_stale = self->request && task->origin.request != self->request && vt_sources_changed(&state.sources);
-    self->request = task->origin.request;
-    vt_template template;
-    vt_link_result linked = is_stale ? VT_LINK_CONFLICT : vt_task_link(task, &template);
+    vt_linked_task ready;
+    vt_link_result linked = vt_task_link(task, &ready);
     if (linked == VT_LINK_CONFLICT || vt_linker_full()) {
         vt_worker_retire();
     }
@@ -114,7 +112,7 @@ static void run_task(vt_task *task)
         vt_task_queue_put_back(self->pool, task);
     } else {
         pull_soon();
-        call_task(running, linked == VT_LINKED ? &template : NULL);
+        call_task(running, linked == VT_LINKED ? &ready : NULL);
     }
     vt_running_task_end(running);
 }
@@ -281,7 +279,6 @@ void vt_worker_run(vt_task_queue *pool, vt_worker *worker)
     }
     state = (worker_state){0};
     vt_running_tasks_open(pool, worker);
-    vt_sources_init(&state.sources);
     vt_environment_prepare(pool);
     zend_try
     {
@@ -293,6 +290,8 @@ void vt_worker_run(vt_task_queue *pool, vt_worker *worker)
     vt_raw_watch_abandon(&state.pause);
     vt_task_cancellation_close();
     fail_remaining_tasks(pool, worker);
+    vt_task_scope_enter(NULL);
+    vt_globals_uncover();
     vt_interrupt_thread_stop(&interrupts);
     if (worker->overdue) {
         php_free_shutdown_functions(); /* A process would have been killed. */

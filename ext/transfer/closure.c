@@ -1,6 +1,6 @@
 #include "ext/transfer/closure.h"
 
-#include "ext/transfer/code.h"
+#include "ext/engine/op_array.h"
 #include "ext/transfer/linker.h"
 
 /* What precedes each variable. Below these, the number is the type of a variable that needs no more. */
@@ -52,7 +52,8 @@ static bool encode_this(vt_encoder *captures, zend_object *object, zend_class_en
     return true;
 }
 
-static vt_blob *encode_closure(zend_object *closure, vt_encoder *captures, bool with_code, zend_class_entry *error)
+static const vt_code *encode_closure(zend_object *closure, vt_encoder *captures, bool with_code,
+                                     zend_class_entry *error)
 {
     zend_class_entry *called_scope;
     zend_function *function;
@@ -86,10 +87,10 @@ static vt_blob *encode_closure(zend_object *closure, vt_encoder *captures, bool 
             return NULL;
         }
     }
-    return code->blob;
+    return code;
 }
 
-vt_blob *vt_closure_encode(zend_object *closure, vt_encoder *captures, zend_class_entry *error)
+const vt_code *vt_closure_encode(zend_object *closure, vt_encoder *captures, zend_class_entry *error)
 {
     return encode_closure(closure, captures, false, error);
 }

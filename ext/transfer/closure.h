@@ -2,7 +2,7 @@
 #ifndef VOLTAIC_TRANSFER_CLOSURE_H
 #define VOLTAIC_TRANSFER_CLOSURE_H
 
-#include "ext/ipc/value.h"
+#include "ext/transfer/code.h"
 
 /*
  * Returns one reference to a blob that holds a Closure's code, the functions that it needs and a copy of what it
@@ -16,7 +16,7 @@ bool vt_closure_unpack(const vt_blob *blob, zval *closure);
 /* The rest is for tasks, which share one copy of their code. */
 
 /* Writes what CLOSURE captured, and returns its code, borrowed until the next call. NULL with an ERROR thrown. */
-vt_blob *vt_closure_encode(zend_object *closure, vt_encoder *captures, zend_class_entry *error);
+const vt_code *vt_closure_encode(zend_object *closure, vt_encoder *captures, zend_class_entry *error);
 
 /* Throws ERROR with MESSAGE, or a plainer one for a limit, about what ENCODER refused in the value called NAME. */
 void vt_throw_refusal(const vt_encoder *encoder, const char *name, const char *message, zend_class_entry *error);

@@ -1,5 +1,6 @@
 #include "ext/transfer/code.h"
 
+#include "ext/engine/arrays.h"
 #include "ext/engine/op_array.h"
 #include "ext/transfer/linker.h"
 
@@ -9,9 +10,8 @@
 #define MAX_CACHED 1024
 
 typedef struct cache_key {
-    const zend_op *opcodes;
+    vt_op_array_identity code;
     const zend_class_entry *scope, *called_scope;
-    uint64_t unevaluated; /* Which static variables are still expressions, and so part of the code. */
 } cache_key;
 
 typedef struct cache_entry {
@@ -36,51 +36,10 @@ static void free_entry(zval *slot)
 {
     cache_entry *entry = Z_PTR_P(slot);
     vt_hold_drop(entry->hold);
-    zval_ptr_dtor(&entry->pin);
+    vt_array_assign(&entry->code.globals, NULL);
+    vt_clear_value(&entry->pin);
     efree(entry);
     latest = NULL;
-}
-
-static bool fetches_own_class(const zend_op *opline)
-{
-    switch (opline->opcode) {
-    case ZEND_GET_CALLED_CLASS:
-        return true;
-    case ZEND_NEW:
-    case ZEND_INIT_STATIC_METHOD_CALL:
-    case ZEND_FETCH_CLASS_CONSTANT:
-    case ZEND_FETCH_CLASS_NAME:
-        return opline->op1_type == IS_UNUSED;
-    case ZEND_FETCH_CLASS:
-    case ZEND_INSTANCEOF:
-    case ZEND_FETCH_STATIC_PROP_R:
-    case ZEND_FETCH_STATIC_PROP_W:
-    case ZEND_FETCH_STATIC_PROP_RW:
-    case ZEND_ASSIGN_STATIC_PROP:
-        return opline->op2_type == IS_UNUSED;
-    default:
-        return false;
-    }
-}
-
-static bool uses_this(const zend_op_array *op_array)
-{
-    bool uses = op_array->fn_flags & ZEND_ACC_USES_THIS;
-    for (uint32_t i = 0; !uses && i < op_array->num_dynamic_func_defs; i++) {
-        uses = uses_this(op_array->dynamic_func_defs[i]);
-    }
-    return uses;
-}
-
-static const zend_string *find_captured_reference(const zend_op_array *op_array)
-{
-    const uint32_t by_reference = ZEND_BIND_REF | ZEND_BIND_EXPLICIT;
-    for (const zend_op *opline = op_array->opcodes; opline < op_array->opcodes + op_array->last; opline++) {
-        if (opline->opcode == ZEND_BIND_STATIC && (opline->extended_value & by_reference) == by_reference) {
-            return op_array->vars[EX_VAR_TO_NUM(opline->op1.var)];
-        }
-    }
-    return NULL;
 }
 
 /* These come along whether or not the code names them, since it may compute a name or be handed one. */
@@ -103,10 +62,10 @@ static void add_script_functions(HashTable *functions, const zend_string *filena
     ZEND_HASH_FOREACH_END();
 }
 
-/* Fills SOURCES with the bytes of each of FUNCTIONS, which grows as they mention others. */
+/* Adds to SOURCES the bytes of the rest of FUNCTIONS, which grows as they mention others. */
 static bool dump_functions(HashTable *functions, HashTable *sources)
 {
-    for (uint32_t i = 0; i < functions->nNumUsed; i++) {
+    for (uint32_t i = zend_hash_num_elements(sources); i < functions->nNumUsed; i++) {
         zend_string *key = functions->arData[i].key;
         const zend_function *function = Z_PTR(functions->arData[i].val);
         zend_string *source = vt_linker_source_of(key);
@@ -158,18 +117,25 @@ static vt_blob *encode_code(const zend_op_array *op_array, const zend_class_entr
     encode_string(&encoder, source);
     encode_string(&encoder, op_array->scope ? op_array->scope->name : ZSTR_EMPTY_ALLOC());
     encode_string(&encoder, called_scope ? called_scope->name : ZSTR_EMPTY_ALLOC());
-    vt_encode_number(&encoder, vt_op_array_find(op_array, fetches_own_class) != NULL);
+    vt_encode_number(&encoder, vt_op_array_uses_own_class(op_array));
     return vt_encoder_finish(&encoder, VT_KIND_MESSAGE);
 }
 
-static vt_hold *write_code(const zend_op_array *op_array, const zend_class_entry *called_scope, zend_class_entry *error)
+static vt_hold *write_code(const zend_op_array *op_array, const zend_class_entry *called_scope, HashTable *globals,
+                           zend_class_entry *error)
 {
     HashTable functions, sources;
     zend_hash_init(&functions, 0, NULL, NULL, false);
     zend_hash_init(&sources, 0, NULL, ZVAL_PTR_DTOR, false);
-    add_script_functions(&functions, op_array->filename);
     zend_string *source = vt_op_array_dump(op_array, true, &functions);
     bool dumped = source && dump_functions(&functions, &sources);
+    vt_op_array_list_globals(op_array, globals);
+    const zend_op_array *named;
+    ZEND_HASH_FOREACH_PTR(&functions, named)
+        vt_op_array_list_globals(named, globals);
+    ZEND_HASH_FOREACH_END();
+    add_script_functions(&functions, op_array->filename);
+    dumped = dumped && dump_functions(&functions, &sources);
     vt_blob *blob = dumped ? encode_code(op_array, called_scope, source, &sources) : NULL;
     zend_hash_destroy(&functions);
     zend_hash_destroy(&sources);
@@ -190,30 +156,24 @@ static vt_hold *write_code(const zend_op_array *op_array, const zend_class_entry
     return hold;
 }
 
-static void pin_opcodes(zval *pin, zend_function *function)
-{
-    zend_create_closure(pin, function, function->common.scope, NULL, NULL);
-    HashTable *variables = vt_closure_variables(zend_get_closure_method_def(Z_OBJ_P(pin)));
-    if (variables && !(function->common.fn_flags & ZEND_ACC_FAKE_CLOSURE)) {
-        zend_hash_clean(variables);
-    }
-}
-
 static cache_entry *add_entry(const cache_key *key, zend_function *function, zend_class_entry *error)
 {
-    vt_hold *hold = write_code(&function->op_array, key->called_scope, error);
+    zend_array *globals = zend_new_array(0);
+    vt_hold *hold = write_code(&function->op_array, key->called_scope, globals, error);
     if (!hold) {
+        zend_array_destroy(globals);
         return NULL;
     }
     cache_entry *entry = emalloc(sizeof(*entry));
     *entry = (cache_entry){
-        .code = {vt_at(hold->object), uses_this(&function->op_array), find_captured_reference(&function->op_array)},
+        .code = {vt_at(hold->object), vt_op_array_uses_this(&function->op_array),
+                 vt_op_array_captured_reference(&function->op_array), globals},
         .key = *key,
         .hold = hold,
         .generation = vt_arena.generation,
         .declarations = count_declarations(),
     };
-    pin_opcodes(&entry->pin, function);
+    vt_op_array_pin(&entry->pin, function);
     if (zend_hash_num_elements(cache) == MAX_CACHED) {
         zend_hash_clean(cache);
     }
@@ -222,11 +182,7 @@ static cache_entry *add_entry(const cache_key *key, zend_function *function, zen
 
 const vt_code *vt_code_of(zend_function *function, zend_class_entry *called_scope, zend_class_entry *error)
 {
-    cache_key key = {function->op_array.opcodes, function->common.scope, called_scope, 0};
-    const HashTable *variables = function->op_array.static_variables;
-    for (uint32_t i = 0; variables && i < variables->nNumUsed; i++) {
-        key.unevaluated += (uint64_t)(Z_TYPE(variables->arData[i].val) == IS_CONSTANT_AST) << i % 64;
-    }
+    cache_key key = {vt_op_array_identify(&function->op_array), function->common.scope, called_scope};
     if (!cache) {
         ALLOC_HASHTABLE(cache);
         zend_hash_init(cache, 0, NULL, free_entry, false);

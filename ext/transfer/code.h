@@ -11,6 +11,7 @@ typedef struct vt_code {
     vt_blob *blob;
     bool uses_this;
     const zend_string *captured_reference; /* The first variable in "use (&$x)", or NULL. */
+    zend_array *globals;                   /* Those that it or the functions that it names mention, as keys. */
 } vt_code;
 
 /* The code of a Closure's function. It is borrowed until the next call. NULL with an ERROR thrown. */
@@ -18,11 +19,5 @@ const vt_code *vt_code_of(zend_function *function, zend_class_entry *called_scop
 
 void vt_code_activate(void);
 void vt_code_deactivate(void);
-
-/* What a Closure has captured, and its static variables. May be NULL. */
-static inline HashTable *vt_closure_variables(const zend_function *function)
-{
-    return function->op_array.static_variables ? ZEND_MAP_PTR_GET(function->op_array.static_variables_ptr) : NULL;
-}
 
 #endif

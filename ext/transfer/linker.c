@@ -1,15 +1,14 @@
 /*
  * A function that came with a closure is registered twice. Travelling code calls it by a private key, which
  * nothing else can declare, because that code was compiled for this very version of it. Its plain name is only lent
- * to it, for callable strings and loaded classes, and goes to any file that declares the same name later.
+ * to it, for callable strings and loaded classes, and is given back when its own file is loaded.
  */
 #include "ext/transfer/linker.h"
 
+#include "ext/engine/hooks.h"
+#include "ext/engine/object.h"
 #include "ext/engine/op_array.h"
-
-#include <pthread.h>
-#include <zend_observer.h>
-#include <zend_vm.h>
+#include "ext/engine/script.h"
 
 #define MAX_LOADED_BYTES ((size_t)16 << 20)
 #define MAX_REMEMBERED_IDS 4096
@@ -18,19 +17,21 @@ typedef struct linked_function {
     zend_string *source;
     zend_op_array *copy; /* Owned by the function table. NULL when a file has declared the same function here. */
     bool has_plain_name;
+    bool is_forgotten; /* It came with an earlier request's tasks only. */
 } linked_function;
 
 typedef struct linker {
     HashTable templates;   /* Code id => vt_template. */
     HashTable closures;    /* Source => op_array. */
     HashTable functions;   /* Key => linked_function. */
+    HashTable homes;       /* The files that the copied functions come from, as keys. */
     HashTable autoloaders; /* Vendor directories, as keys. */
     size_t loaded_bytes;
 } linker;
 
 ZEND_TLS linker *state;
 
-static zend_op_array *(*next_compile_file)(zend_file_handle *file, int type);
+static vt_include_handler next_include;
 
 static void free_template(zval *slot)
 {
@@ -51,77 +52,64 @@ static void free_function(zval *slot)
 
 static void lend_plain_name(zend_string *key, linked_function *function)
 {
-    if (function->copy && !function->has_plain_name && zend_hash_add_ptr(EG(function_table), key, function->copy)) {
-        function->has_plain_name = true;
-        ++*function->copy->refcount;
-        zend_string_addref(function->copy->function_name);
+    if (function->copy && !function->has_plain_name && !function->is_forgotten) {
+        function->has_plain_name = vt_function_add_name(key, function->copy);
     }
 }
 
-static zend_op_array *compile_without_loans(zend_file_handle *file, int type)
+/* Takes back the plain names of the functions from the file at PATH, or of all if that is NULL. */
+static void withdraw_plain_names(const zend_string *path)
 {
-    if (!state) {
-        return next_compile_file(file, type);
-    }
     zend_string *key;
     linked_function *function;
     ZEND_HASH_FOREACH_STR_KEY_PTR(&state->functions, key, function)
-        if (function->has_plain_name) {
+        if (function->has_plain_name && (!path || zend_string_equals(function->copy->filename, path))) {
             function->has_plain_name = false;
-            zend_hash_del(EG(function_table), key);
+            vt_function_remove_name(key);
         }
     ZEND_HASH_FOREACH_END();
-    zend_op_array *compiled = next_compile_file(file, type);
-    ZEND_HASH_FOREACH_STR_KEY_PTR(&state->functions, key, function)
-        lend_plain_name(key, function);
-    ZEND_HASH_FOREACH_END();
-    return compiled;
+    vt_function_table_compact();
 }
 
-/* Not at startup, which would put it inside opcache, where a cached file never gets. */
-static void hook_compiler(void)
+static void lend_plain_names(const zend_string *path)
 {
-    next_compile_file = zend_compile_file;
-    zend_compile_file = compile_without_loans;
+    zend_string *key;
+    linked_function *function;
+    ZEND_HASH_FOREACH_STR_KEY_PTR(&state->functions, key, function)
+        if (function->copy && zend_string_equals(function->copy->filename, path)) {
+            lend_plain_name(key, function);
+        }
+    ZEND_HASH_FOREACH_END();
+}
+
+/* The file is read first, since that may run PHP code, which must still find the names. */
+static zend_op_array *include_file(zend_file_handle *file, int type)
+{
+    zend_string *path = state && zend_hash_num_elements(&state->homes) ? vt_included_path(file) : NULL;
+    bool is_home = path && zend_hash_exists(&state->homes, path) && vt_script_read(file);
+    if (is_home) {
+        withdraw_plain_names(path);
+    }
+    zend_op_array *script = EG(exception) && path ? NULL : next_include(file, type);
+    if (is_home && !script) {
+        lend_plain_names(path);
+    }
+    vt_clear_string(&path);
+    return script;
 }
 
 static void open_linker(void)
 {
-    static pthread_once_t hooked = PTHREAD_ONCE_INIT;
-    pthread_once(&hooked, hook_compiler);
     state = ecalloc(1, sizeof(*state));
     zend_hash_init(&state->templates, 0, NULL, free_template, false);
     zend_hash_init(&state->closures, 0, NULL, free_closure, false);
     zend_hash_init(&state->functions, 0, NULL, free_function, false);
+    zend_hash_init(&state->homes, 0, NULL, NULL, false);
     zend_hash_init(&state->autoloaders, 0, NULL, NULL, false);
     /* The compiler would arm these on seeing them. */
     zend_is_auto_global_str(ZEND_STRL("_SERVER"));
     zend_is_auto_global_str(ZEND_STRL("_ENV"));
     zend_is_auto_global_str(ZEND_STRL("_REQUEST"));
-}
-
-bool vt_require_once(zend_string *path, HashTable *variables)
-{
-    zend_string *resolved = zend_resolve_path(path);
-    bool included = resolved && zend_hash_exists(&EG(included_files), resolved);
-    if (resolved) {
-        zend_string_release(resolved);
-    }
-    zend_op_array *script = included ? NULL : compile_filename(ZEND_REQUIRE, path);
-    if (script) {
-        /* zend_execute() would look for the variables of a PHP caller, and there may be none. */
-        zend_execute_data *frame = zend_vm_stack_push_call_frame(ZEND_CALL_TOP_CODE | ZEND_CALL_HAS_SYMBOL_TABLE,
-                                                                 (zend_function *)script, 0, NULL);
-        frame->symbol_table = variables;
-        zend_init_code_execute_data(frame, script, NULL);
-        ZEND_OBSERVER_FCALL_BEGIN(frame);
-        zend_execute_ex(frame);
-        zend_vm_stack_free_call_frame(frame);
-        zend_destroy_static_vars(script);
-        destroy_op_array(script);
-        efree(script);
-    }
-    return !EG(exception);
 }
 
 /* Two applications may have classes of the same name, so one list of autoloaders must contain the other. */
@@ -151,19 +139,6 @@ static vt_link_result load_autoloaders(vt_decoder *code)
     return EG(exception) ? VT_LINK_THREW : VT_LINKED;
 }
 
-/* Points operand 2 at COUNT of the spare literals, which it takes over from NAMES. */
-static void set_names(zend_op_array *op_array, zend_op *opline, zend_string **names, int count)
-{
-    opline->op2_type = IS_CONST;
-    opline->op2.constant = op_array->last_literal;
-    ZEND_PASS_TWO_UPDATE_CONSTANT(op_array, opline, opline->op2);
-    for (int i = 0; i < count; i++) {
-        zend_string_hash_val(names[i]);
-        ZVAL_STR(&op_array->literals[op_array->last_literal], names[i]);
-        op_array->last_literal++;
-    }
-}
-
 static zend_string *private_key(const zend_string *key)
 {
     return zend_string_concat2(ZEND_STRL(VT_PRIVATE_PREFIX), ZSTR_VAL(key), ZSTR_LEN(key));
@@ -175,6 +150,7 @@ static zend_string *resolve_function(const zend_string *name)
     size_t skipped = vt_private_prefix_length(name);
     zend_string *key = zend_string_init(ZSTR_VAL(name) + skipped, ZSTR_LEN(name) - skipped, false);
     const linked_function *function = zend_hash_find_ptr(&state->functions, key);
+    function = function && !function->is_forgotten ? function : NULL;
     if (!function && zend_hash_exists(EG(function_table), key)) {
         return key;
     }
@@ -183,94 +159,22 @@ static zend_string *resolve_function(const zend_string *name)
     return resolved;
 }
 
-static void link_call(zend_op_array *op_array, zend_op *opline)
-{
-    const zval *names = RT_CONSTANT(opline, opline->op2);
-    zend_string *key = resolve_function(Z_STR(names[opline->opcode != ZEND_INIT_FCALL]));
-    if (!key && opline->opcode == ZEND_INIT_NS_FCALL_BY_NAME) {
-        zend_string *global = resolve_function(Z_STR(names[2]));
-        if (global) {
-            set_names(op_array, opline,
-                      (zend_string *[]){zend_string_copy(Z_STR(names[0])), zend_string_copy(Z_STR(names[1])), global},
-                      3);
-        }
-    } else if (key && opline->opcode == ZEND_INIT_FCALL) {
-        zend_function *function = zend_hash_find_ptr(EG(function_table), key);
-        opline->op1.num = zend_vm_calc_used_stack(opline->extended_value, function);
-        set_names(op_array, opline, &key, 1);
-    } else if (key || opline->opcode == ZEND_INIT_FCALL) {
-        /* INIT_FCALL trusts its function to exist. This one says that it does not. */
-        opline->opcode = ZEND_INIT_FCALL_BY_NAME;
-        key = key ? key : ZSTR_EMPTY_ALLOC();
-        set_names(op_array, opline, (zend_string *[]){zend_string_copy(Z_STR(names[0])), key}, 2);
-    }
-}
-
-/* The class stayed behind, so its declaration becomes a search that fails. */
-static void unlink_class(zend_op_array *op_array, zend_op *opline)
-{
-    zend_string *name = zend_strpprintf(0, "declared at %s:%u, which cannot be sent to a worker,",
-                                        ZSTR_VAL(op_array->filename), opline->lineno);
-    opline->opcode = ZEND_FETCH_CLASS;
-    opline->op1_type = IS_UNUSED;
-    opline->op1.num = ZEND_FETCH_CLASS_NO_AUTOLOAD | ZEND_FETCH_CLASS_EXCEPTION;
-    set_names(op_array, opline, (zend_string *[]){name, zend_string_copy(name)}, 2);
-    if (opline->result_type == IS_UNUSED) {
-        opline->result.var = EX_NUM_TO_VAR(op_array->last_var + op_array->T++);
-    }
-    opline->extended_value = op_array->cache_size;
-    op_array->cache_size += sizeof(void *);
-}
-
-static void link_all(HashTable *unlinked)
-{
-    zend_op_array *op_array;
-    /* This can change the size of a frame, which calls to it then record. */
-    ZEND_HASH_FOREACH_PTR(unlinked, op_array)
-        for (zend_op *opline = op_array->opcodes; opline < op_array->opcodes + op_array->last; opline++) {
-            if (vt_op_declares_class(opline)) {
-                unlink_class(op_array, opline);
-            }
-        }
-    ZEND_HASH_FOREACH_END();
-    ZEND_HASH_FOREACH_PTR(unlinked, op_array)
-        for (zend_op *opline = op_array->opcodes; opline < op_array->opcodes + op_array->last; opline++) {
-            if (vt_op_names_function(opline)) {
-                link_call(op_array, opline);
-            }
-            zend_vm_set_opcode_handler(opline);
-        }
-    ZEND_HASH_FOREACH_END();
-}
-
 /*
  * Whether a file has already declared this function here. The same source can compile differently, and then a copy
  * is as good, unless it would have static variables of its own or lack a class.
  */
 static bool is_declared(zend_string *key, const zend_string *source, const zend_op_array *copy)
 {
-    const zend_op_array *own = zend_hash_find_ptr(EG(function_table), key);
-    if (!own || own->type != ZEND_USER_FUNCTION || !zend_string_equals(own->filename, copy->filename) ||
-        own->line_start != copy->line_start || own->line_end != copy->line_end || own->num_args != copy->num_args ||
-        memcmp(own->arg_flags, copy->arg_flags, sizeof(own->arg_flags)) != 0) {
-        return false;
-    }
-    if (own->static_variables || vt_op_array_find(own, vt_op_declares_class)) {
-        return true;
-    }
-    zend_string *own_source = vt_op_array_dump(own, false, NULL);
-    bool same = own_source && zend_string_equals(own_source, source);
-    if (own_source) {
-        zend_string_release(own_source);
-    }
-    return same;
+    const zend_function *own = zend_hash_find_ptr(EG(function_table), key);
+    return own && own->type == ZEND_USER_FUNCTION && vt_op_array_has_same_origin(&own->op_array, copy) &&
+           (vt_op_array_has_state(&own->op_array) || vt_op_array_equals(&own->op_array, source, false));
 }
 
 /* Takes over SOURCE. */
 static void link_function(zend_string *key, zend_string *source, HashTable *unlinked)
 {
     uint32_t before = zend_hash_num_elements(unlinked);
-    linked_function function = {source, vt_op_array_load(source, unlinked), false};
+    linked_function function = {source, vt_op_array_load(source, unlinked), false, false};
     state->loaded_bytes += ZSTR_LEN(source);
     if (is_declared(key, source, function.copy)) {
         destroy_op_array(function.copy);
@@ -283,6 +187,7 @@ static void link_function(zend_string *key, zend_string *source, HashTable *unli
         zend_string *private = private_key(key);
         zend_hash_add_new_ptr(EG(function_table), private, function.copy);
         zend_string_release(private);
+        zend_hash_add_empty_element(&state->homes, function.copy->filename);
         lend_plain_name(key, &function);
     }
     zend_hash_add_new_mem(&state->functions, key, &function, sizeof(function));
@@ -308,26 +213,18 @@ static void load_functions(vt_decoder *code)
     zend_hash_init(&unlinked, 0, NULL, NULL, false);
     for (uint64_t count = vt_decode_number(code); count > 0; count--) {
         zend_string *key = vt_decode_string(code);
-        if (zend_hash_exists(&state->functions, key)) {
+        linked_function *known = zend_hash_find_ptr(&state->functions, key);
+        if (known) {
+            known->is_forgotten = false;
+            lend_plain_name(key, known);
             vt_decode_bytes(code, &(size_t){0});
         } else {
             link_function(key, vt_decode_string(code), &unlinked);
         }
         zend_string_release(key);
     }
-    link_all(&unlinked);
+    vt_op_arrays_link(&unlinked, resolve_function);
     zend_hash_destroy(&unlinked);
-}
-
-static void throw_declaration(const zend_op_array *op_array, const zend_op *opline)
-{
-    bool anonymous = opline->opcode == ZEND_DECLARE_ANON_CLASS;
-    zend_throw_error(NULL,
-                     "Cannot declare %s%s at %s:%u: it belongs to a script this PHP thread has not loaded; "
-                     "move it to a class that the autoloader or voltaic.worker_bootstrap provides",
-                     anonymous ? "anonymous class" : "class ",
-                     anonymous ? "" : Z_STRVAL_P(RT_CONSTANT(opline, opline->op1)), ZSTR_VAL(op_array->filename),
-                     opline->lineno);
 }
 
 static zend_op_array *load_closure(zend_string *source)
@@ -339,15 +236,13 @@ static zend_op_array *load_closure(zend_string *source)
     HashTable unlinked;
     zend_hash_init(&unlinked, 0, NULL, NULL, false);
     op_array = vt_op_array_load(source, &unlinked);
-    op_array->fn_flags |= ZEND_ACC_CLOSURE; /* It may have been made from a function or a method. */
+    vt_op_array_make_closure(op_array);
     state->loaded_bytes += ZSTR_LEN(source);
-    const zend_op *declaration = vt_op_array_find(op_array, vt_op_declares_class);
-    if (declaration) {
-        throw_declaration(op_array, declaration);
+    if (!vt_op_array_check_declarations(op_array)) {
         destroy_op_array(op_array);
         op_array = NULL;
     } else {
-        link_all(&unlinked);
+        vt_op_arrays_link(&unlinked, resolve_function);
         zend_hash_add_new_ptr(&state->closures, source, op_array);
     }
     zend_hash_destroy(&unlinked);
@@ -377,6 +272,14 @@ static bool load_scopes(vt_decoder *code, vt_template *template)
     template->scope = classes[0];
     template->called_scope = classes[0] && classes[1] ? classes[1] : classes[0];
     return !EG(exception);
+}
+
+vt_link_result vt_link_application(vt_decoder code)
+{
+    if (!state) {
+        open_linker();
+    }
+    return zend_hash_index_exists(&state->templates, vt_decode_number(&code)) ? VT_LINKED : load_autoloaders(&code);
 }
 
 vt_link_result vt_link(vt_decoder *code, vt_template *template)
@@ -419,7 +322,41 @@ bool vt_linker_full(void)
 zend_string *vt_linker_source_of(zend_string *key)
 {
     const linked_function *function = state ? zend_hash_find_ptr(&state->functions, key) : NULL;
-    return function && function->copy ? function->source : NULL;
+    return function && function->copy && !function->is_forgotten ? function->source : NULL;
+}
+
+bool vt_linker_mentions(const char *text, size_t length)
+{
+    zend_string *source;
+    const linked_function *function;
+    ZEND_HASH_FOREACH_STR_KEY(&state->closures, source)
+        if (memmem(ZSTR_VAL(source), ZSTR_LEN(source), text, length)) {
+            return true;
+        }
+    ZEND_HASH_FOREACH_END();
+    ZEND_HASH_FOREACH_PTR(&state->functions, function)
+        if (memmem(ZSTR_VAL(function->source), ZSTR_LEN(function->source), text, length)) {
+            return true;
+        }
+    ZEND_HASH_FOREACH_END();
+    return false;
+}
+
+void vt_linker_forget_names(void)
+{
+    if (state) {
+        linked_function *function;
+        ZEND_HASH_FOREACH_PTR(&state->functions, function)
+            function->is_forgotten = true;
+        ZEND_HASH_FOREACH_END();
+        withdraw_plain_names(NULL);
+        zend_hash_clean(&state->templates);
+    }
+}
+
+void vt_linker_startup(void)
+{
+    next_include = vt_include_hook(include_file);
 }
 
 void vt_linker_activate(void)
@@ -433,6 +370,7 @@ void vt_linker_deactivate(void)
         zend_hash_destroy(&state->templates);
         zend_hash_destroy(&state->closures);
         zend_hash_destroy(&state->functions);
+        zend_hash_destroy(&state->homes);
         zend_hash_destroy(&state->autoloaders);
         efree(state);
         state = NULL;

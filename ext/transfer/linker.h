@@ -16,6 +16,9 @@ typedef enum vt_link_result {
     VT_LINK_CONFLICT,
 } vt_link_result;
 
+/* The first step of vt_link(), which skips it if it has been taken: runs the Composer autoloaders that CODE lists. */
+vt_link_result vt_link_application(vt_decoder code);
+
 /* Reads what code.c wrote. It may run autoloaders. */
 vt_link_result vt_link(vt_decoder *code, vt_template *template);
 
@@ -25,9 +28,13 @@ bool vt_linker_full(void);
 /* The bytes from which the function with this key was copied, or NULL if it is not a copy. Borrowed. */
 zend_string *vt_linker_source_of(zend_string *key);
 
-/* As require_once, in a scope with these VARIABLES. False with an exception. */
-bool vt_require_once(zend_string *path, HashTable *variables);
+/* After a link: whether TEXT occurs in any of the code that has come here. */
+bool vt_linker_mentions(const char *text, size_t length);
 
+/* Between two requests' tasks: frees the names of the functions that came with the earlier ones. */
+void vt_linker_forget_names(void);
+
+void vt_linker_startup(void);
 void vt_linker_activate(void);
 void vt_linker_deactivate(void);
 

@@ -1,21 +1,32 @@
 #include "ext/transfer/transfer.h"
 
 #include "ext/transfer/code.h"
+#include "ext/transfer/file_versions.h"
 #include "ext/transfer/linker.h"
+
+static void startup(ZEND_ATTRIBUTE_UNUSED int module_number)
+{
+    vt_linker_startup();
+    vt_file_versions_startup();
+}
 
 static void activate(void)
 {
     vt_code_activate();
     vt_linker_activate();
+    vt_file_versions_activate();
 }
 
 static void deactivate(void)
 {
     vt_code_deactivate();
     vt_linker_deactivate();
+    vt_file_versions_deactivate();
 }
 
 const vt_component vt_transfer_component = {
+    .startup = startup,
     .activate = activate,
     .deactivate = deactivate,
+    .shutdown = vt_file_versions_shutdown,
 };

@@ -46,6 +46,32 @@ final class CodeTest extends OffloadTestCase
         self::assertPrints('abc1cd', $php);
     }
 
+    /** @dataProvider Voltaic\Tests\Support\Php::opcacheModes */
+    public function testFunctionsExistWhileAFileIsIncluded(array $ini): void
+    {
+        $this->directory->write('slow.php', '<?php final class Slow {
+            public $context;
+            private $rest = "<?php function deprecated(\$a = 1, \$b) {}";
+            function stream_open() { oxphp_usleep(1); echo call_user_func("name", "opening"); return true; }
+            function stream_read() { [$read, $this->rest] = [$this->rest, ""]; return $read; }
+            function stream_eof() { return $this->rest === ""; }
+            function stream_stat() { return []; }
+            function stream_set_option() { return false; }
+        }');
+        $php = $this->script(<<<'PHP'
+            function name(string $when) { return "$when\n"; }
+            run(function () {
+                require getenv('FLAGS') . '/slow.php';
+                stream_wrapper_register('slow', Slow::class);
+                set_error_handler(fn () => print ('na' . trim('me'))('compiling'));
+                include 'slow://file';
+                eval('function evaluated($a = 1, $b) {}');
+            });
+            PHP)->ini($ini);
+
+        self::assertPrints("opening\ncompiling\ncompiling", $php);
+    }
+
     public function testCommandLineCodeAndPhars(): void
     {
         $code = 'function twice($n) { return 2 * $n; } echo oxphp_async_await(oxphp_async(fn () => twice(21)));';
@@ -109,7 +135,7 @@ final class CodeTest extends OffloadTestCase
         self::assertPrints(<<<'TEXT'
             AsyncException: Async task failed: [Error] Class "Local" not found
             AsyncException: Async task failed: [Error] %s cannot load class Local: %s
-            [false,false]
+            [true,true]
             AsyncException: Async task failed: [Error] Call to undefined function missing()
             AsyncException: Async task failed: [Error] Cannot declare anonymous class at %s:9: it belongs to a script %s
             AsyncException: Async task failed: [Error] Cannot declare class inside at %s:10: it belongs to a script %s

@@ -61,7 +61,6 @@ final class FaultTest extends OffloadTestCase
     {
         Environment::isInstrumented() && self::markTestSkipped('There is no memory limit');
         $php = $this->script(<<<'PHP'
-            ini_set('memory_limit', '-1');
             $large = oxphp_async(fn ($pieces) => 1, array_fill(0, 170, str_repeat('x', 100_000)));
             $next = oxphp_async(fn () => str_repeat('a', rand(2, 2)));
             show(fn () => oxphp_async_await($large));

@@ -117,7 +117,7 @@ final class WorkersTest extends OffloadTestCase
             PHP)->ini($ini);
 
         self::assertPrints(<<<'TEXT'
-            ["9","it's ${odd} \\ ;",false]
+            ["5","it's ${odd} \\ ;",false]
             echo and STDOUT
             ""
             -1

@@ -36,7 +36,7 @@ bool vt_has_dynamic_property(const zend_object *object)
     return false;
 }
 
-vt_state_form vt_state_form_of(const zend_object *object)
+vt_state_form vt_state_form_of(zend_object *object)
 {
     const zend_class_entry *class = object->ce;
     if (forbids_serialization(class)) {

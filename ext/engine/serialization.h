@@ -14,7 +14,7 @@ typedef enum vt_state_form {
 } vt_state_form;
 
 /* Runs no PHP code. Not for enums. */
-vt_state_form vt_state_form_of(const zend_object *object);
+vt_state_form vt_state_form_of(zend_object *object);
 
 /* Sets STATE for one of the last three forms. It may run PHP code. False with an exception. */
 bool vt_state_read(zend_object *object, vt_state_form form, zval *state);

@@ -11,10 +11,11 @@
 #include "ext/ipc/arena.h"
 
 typedef enum vt_kind {
-    VT_KIND_MESSAGE, /* A vt_blob in transit. */
-    VT_KIND_VALUE,   /* A vt_blob stored in a Shared object. */
-    VT_KIND_TASK,    /* For offload/ to define. */
-    VT_KIND_LINK,    /* From here on, ext/shared's. */
+    VT_KIND_MESSAGE,   /* A vt_blob in transit. */
+    VT_KIND_VALUE,     /* A vt_blob stored in a Shared object. */
+    VT_KIND_TASK,      /* For offload/ to define. */
+    VT_KIND_LOCK_WAIT, /* From here on, ext/shared's. */
+    VT_KIND_LINK,
     VT_KIND_TABLE,
     VT_KIND_POOL_COUNTS,
     VT_KIND_COUNTER,
@@ -80,12 +81,16 @@ vt_object *vt_hold_end(vt_hold *hold);
 /* Ends the hold and releases its reference. Harmless on NULL, and on a hold from before a fork. */
 void vt_hold_drop(vt_hold *hold);
 
+#define VT_MOST_EVENTS 24
+
 /* One participant's holds, and its share of the accounts. */
 typedef struct vt_holdings {
     _Alignas(VT_CACHE_LINE) vt_offset pages;
     vt_offset vacant;
     _Atomic int64_t bytes[VT_KIND_COUNT];
-    _Atomic int64_t events[8]; /* For ext/shared to count. */
+    /* For ext/shared to count. */
+    _Atomic int64_t operations[VT_KIND_COUNT];
+    _Atomic int64_t events[2][VT_MOST_EVENTS];
 } vt_holdings;
 
 extern VT_THREAD_LOCAL vt_holdings *vt_own_holdings;

@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <errno.h>
 #include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 typedef struct slot_table {
     _Atomic uint32_t count;
@@ -73,6 +75,7 @@ void vt_slots_occupy(uint32_t slot)
     uint32_t id = participant->id + VT_MAX_PARTICIPANTS;
     vt_self_id = id < VT_MAX_PARTICIPANTS ? id + VT_MAX_PARTICIPANTS : id;
     participant->stopped = false;
+    participant->thread = (pid_t)syscall(SYS_gettid);
     participant->id = vt_self_id;
     vt_self = participant;
 }

@@ -12,6 +12,7 @@
 typedef struct vt_participant {
     _Alignas(VT_CACHE_LINE) pthread_mutex_t life; /* Robust and held throughout, so the kernel reports a death. */
     _Atomic uint32_t id;
+    pid_t thread;         /* The occupant's, which for a process is its process id. */
     bool reserved;        /* For workers, rather than taken by a thread that came by itself. */
     _Atomic bool stopped; /* The occupant is being killed on purpose. */
 } vt_participant;

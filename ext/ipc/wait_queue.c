@@ -38,6 +38,7 @@ void vt_wait_queue_exit(vt_wait_queue *queue, vt_ticket *ticket)
         vt_lock_set(lock, &queue->next_in_line, ticket->next);
     }
     uint64_t *count = ticket->granted ? &queue->granted : &queue->waiting;
+    assert(*count > 0 && "a ticket leaves the queue that it entered, once");
     vt_lock_set(lock, count, *count - 1);
     vt_lock_commit(lock);
     vt_heap_free(ticket);
@@ -61,6 +62,16 @@ bool vt_wait_queue_grant_and_unlock(vt_wait_queue *queue, uint64_t supply)
     vt_unlock(lock);
     vt_notifier_flush();
     return own;
+}
+
+vt_ticket *vt_wait_queue_find_grant(const vt_wait_queue *queue, uint32_t participant)
+{
+    for (vt_offset offset = queue->first; offset != queue->next_in_line; offset = ticket_at(offset)->next) {
+        if (ticket_at(offset)->participant == participant) {
+            return ticket_at(offset);
+        }
+    }
+    return NULL;
 }
 
 void vt_wait_queue_purge(vt_wait_queue *queue, uint32_t participant)

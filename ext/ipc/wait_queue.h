@@ -44,6 +44,9 @@ void vt_wait_queue_exit(vt_wait_queue *queue, vt_ticket *ticket);
 /* Grants as far as the supply goes, unlocks, and notifies. Returns whether a ticket of the caller's own was granted. */
 bool vt_wait_queue_grant_and_unlock(vt_wait_queue *queue, uint64_t supply);
 
+/* The first ticket of a participant that has a grant, or NULL. */
+vt_ticket *vt_wait_queue_find_grant(const vt_wait_queue *queue, uint32_t participant);
+
 /* Frees the tickets of a participant that has gone. */
 void vt_wait_queue_purge(vt_wait_queue *queue, uint32_t participant);
 

@@ -1,13 +1,5 @@
 #include "ext/shared/channel.h"
 
-#include "ext/shared/errors.h"
-#include "ext/shared/result.h"
-
-#include "ext/shared/channel_arginfo.h"
-
-/* The most that a unit of capacity can take, since the buffer's length is rounded up to a power of two. */
-#define BYTES_PER_SLOT (2 * (zend_long)sizeof(vt_cell))
-
 typedef struct returned_item {
     vt_offset next;
     vt_cell cell;
@@ -37,8 +29,8 @@ static uint64_t items(const vt_object *object)
     return channel->closed ? VT_SUPPLY_ENDED : vt_channel_count(channel);
 }
 
-static const vt_shared_wait sending = {offsetof(vt_channel, senders.queue), room, "channel send"};
-static const vt_shared_wait receiving = {offsetof(vt_channel, receivers.queue), items, "channel receive"};
+static const vt_shared_wait sending = {offsetof(vt_channel, senders.queue), room, "channel send", false};
+static const vt_shared_wait receiving = {offsetof(vt_channel, receivers.queue), items, "channel receive", false};
 
 static vt_object *object_of(vt_channel *channel)
 {
@@ -50,8 +42,25 @@ static zend_always_inline uint64_t position_of(const vt_channel_end *end)
     return atomic_load_explicit(&end->position, memory_order_relaxed);
 }
 
+/* Ends a wait at one end of CHANNEL, whose lock the caller has if it was VT_ACQUIRED. */
+static vt_transfer after_wait(vt_channel *channel, bool sends, vt_outcome outcome, const vt_wait_options *options)
+{
+    if (outcome == VT_THROWN) {
+        return VT_TRANSFER_THROWN;
+    }
+    if (outcome == VT_TOO_LATE) {
+        return options->deadline == VT_NO_WAIT ? VT_TRANSFER_WOULD_WAIT : VT_TRANSFER_TIMEOUT;
+    }
+    if (sends) {
+        channel->senders.known_limit = channel->receivers.position + channel->capacity;
+    } else {
+        channel->receivers.known_limit = channel->senders.position;
+    }
+    return VT_TRANSFER_OK;
+}
+
 /* Takes an end's lock when there is room or an item for the caller, or the channel is closed. */
-static zend_always_inline vt_transfer enter(vt_channel *channel, bool sends, uint64_t deadline)
+static zend_always_inline vt_transfer enter(vt_channel *channel, bool sends, const vt_wait_options *options)
 {
     vt_channel_end *end = sends ? &channel->senders : &channel->receivers;
     vt_lock_acquire(&end->queue.lock);
@@ -61,15 +70,8 @@ static zend_always_inline vt_transfer enter(vt_channel *channel, bool sends, uin
     const vt_shared_wait *wait = sends ? &sending : &receiving;
     vt_outcome outcome = vt_wait_queue_admits(&end->queue, wait->supply(object_of(channel)))
                              ? VT_ACQUIRED
-                             : vt_shared_wait_park(wait, object_of(channel), deadline);
-    if (outcome == VT_ACQUIRED) {
-        end->known_limit = sends ? channel->receivers.position + channel->capacity : channel->senders.position;
-        return VT_TRANSFER_OK;
-    }
-    if (outcome == VT_THROWN) {
-        return VT_TRANSFER_THROWN;
-    }
-    return deadline == VT_NO_WAIT ? VT_TRANSFER_WOULD_WAIT : VT_TRANSFER_TIMEOUT;
+                             : vt_shared_wait_park(wait, object_of(channel), options);
+    return after_wait(channel, sends, outcome, options);
 }
 
 /* Moves an end on by one and unlocks it; then lets the other end's waiters know. */
@@ -82,9 +84,9 @@ static zend_always_inline void advance(vt_channel *channel, vt_channel_end *end,
     }
 }
 
-static zend_always_inline vt_transfer send_draft(vt_channel *channel, vt_draft *draft, uint64_t deadline)
+vt_transfer vt_channel_send(vt_channel *channel, vt_draft *draft, const vt_wait_options *options)
 {
-    vt_transfer status = enter(channel, true, deadline);
+    vt_transfer status = enter(channel, true, options);
     if (status != VT_TRANSFER_OK) {
         return status;
     }
@@ -93,7 +95,7 @@ static zend_always_inline vt_transfer send_draft(vt_channel *channel, vt_draft *
         return VT_TRANSFER_CLOSED;
     }
     channel->slots[position_of(&channel->senders) & channel->mask] = vt_draft_take(draft);
-    vt_shared_count(VT_EVENT_ITEM_SENT, 1);
+    vt_shared_count(channel->container.has_series, VT_EVENT_ITEM_SENT, 1);
     advance(channel, &channel->senders, &receiving);
     return VT_TRANSFER_OK;
 }
@@ -111,13 +113,10 @@ static vt_cell take_returned(vt_channel *channel)
     return cell;
 }
 
-static zend_always_inline vt_transfer receive_cell(vt_channel *channel, uint64_t deadline, vt_cell *cell)
+/* Unlocks the receivers' end. False if the channel is closed and empty. */
+static zend_always_inline bool take_cell(vt_channel *channel, vt_cell *cell)
 {
     vt_channel_end *end = &channel->receivers;
-    vt_transfer status = enter(channel, false, deadline);
-    if (status != VT_TRANSFER_OK) {
-        return status;
-    }
     if (UNEXPECTED(channel->returned)) {
         *cell = take_returned(channel);
     } else if (position_of(end) < end->known_limit) {
@@ -125,169 +124,91 @@ static zend_always_inline vt_transfer receive_cell(vt_channel *channel, uint64_t
         advance(channel, end, &sending);
     } else {
         vt_unlock(&end->queue.lock);
+        return false;
+    }
+    return true;
+}
+
+static void count_dropped(vt_channel *channel)
+{
+    channel->dropped++;
+    vt_shared_count(channel->container.has_series, VT_EVENT_ITEM_DROPPED, 1);
+}
+
+static zend_always_inline vt_transfer take_item(vt_channel *channel, vt_draft *item)
+{
+    vt_cell cell;
+    if (!take_cell(channel, &cell)) {
         return VT_TRANSFER_CLOSED;
+    }
+    if (UNEXPECTED(!vt_draft_adopt(item, cell))) {
+        count_dropped(channel);
+        return VT_TRANSFER_THROWN;
     }
     return VT_TRANSFER_OK;
 }
 
-static zend_always_inline vt_transfer receive_value(vt_channel *channel, uint64_t deadline, zval *value)
+vt_transfer vt_channel_receive(vt_channel *channel, const vt_wait_options *options, vt_draft *item)
 {
-    vt_cell cell;
-    vt_transfer status = receive_cell(channel, deadline, &cell);
-    if (status != VT_TRANSFER_OK || vt_cell_consume(cell, value)) {
-        return status;
-    }
-    /* An item that cannot be rebuilt, as when its class is missing, would block the channel if it stayed. */
-    if (vt_arena_contains(channel)) {
-        vt_shared_count(VT_EVENT_ITEM_DROPPED, 1);
-    }
-    return VT_TRANSFER_THROWN;
+    vt_transfer status = enter(channel, false, options);
+    return status == VT_TRANSFER_OK ? take_item(channel, item) : status;
 }
 
-/* Puts the values of a list back at the front. */
-static void give_back(vt_channel *channel, HashTable *values)
+/* Where a select starts to look. Any regular order could starve a channel. */
+static uint32_t random_below(uint32_t bound)
 {
-    vt_lock *lock = &channel->receivers.queue.lock;
-    for (uint32_t index = zend_hash_num_elements(values); index-- > 0;) {
-        vt_draft draft;
-        returned_item *item = NULL;
-        if (vt_draft_make(&draft, zend_hash_index_find(values, index), &channel->container, VT_VALUE_MAX_SIZE) &&
-            (item = vt_heap_alloc(sizeof(returned_item)))) {
-            vt_lock_acquire(lock);
-            *item = (returned_item){channel->returned, vt_draft_take(&draft)};
-            vt_lock_set(lock, &channel->returned, vt_offset_of(item));
-            vt_lock_set(lock, &channel->returned_count, channel->returned_count + 1);
-            vt_unlock(lock);
+    ZEND_TLS uint64_t state;
+    state = state * 6364136223846793005 + 1442695040888963407;
+    return (uint32_t)((state >> 32) * bound >> 32);
+}
+
+vt_transfer vt_channel_select(vt_channel *const *channels, uint32_t count, const vt_wait_options *options,
+                              uint32_t *chosen, vt_draft *item)
+{
+    for (uint32_t start = random_below(count), tried = 0; tried < count; tried++) {
+        *chosen = (start + tried) % count;
+        vt_transfer status = vt_channel_receive(channels[*chosen], VT_WITHOUT_WAITING, item);
+        if (status != VT_TRANSFER_WOULD_WAIT) {
+            return status;
         }
-        vt_draft_discard(&draft);
-        vt_shared_count(VT_EVENT_ITEM_DROPPED, !item);
+    }
+    vt_outcome outcome = vt_shared_wait_any(&receiving, (vt_object *const *)channels, count, options, chosen);
+    vt_channel *channel = outcome == VT_ACQUIRED ? channels[*chosen] : NULL;
+    vt_transfer status = after_wait(channel, false, outcome, options);
+    return status == VT_TRANSFER_OK ? take_item(channel, item) : status;
+}
+
+void vt_channel_give_back(vt_channel *channel, vt_draft *items, size_t count)
+{
+    if (!vt_arena_contains(channel)) {
+        return;
+    }
+    vt_lock *lock = &channel->receivers.queue.lock;
+    while (count-- > 0) {
+        returned_item *returned = vt_heap_alloc(sizeof(returned_item));
+        if (!returned) {
+            vt_draft_discard(&items[count]);
+            count_dropped(channel);
+            continue;
+        }
+        vt_lock_acquire(lock);
+        *returned = (returned_item){channel->returned, vt_draft_take(&items[count])};
+        vt_lock_set(lock, &channel->returned, vt_offset_of(returned));
+        vt_lock_set(lock, &channel->returned_count, channel->returned_count + 1);
+        vt_unlock(lock);
     }
     vt_shared_wait_notify(&receiving, object_of(channel));
 }
 
-static zend_always_inline void send_one(INTERNAL_FUNCTION_PARAMETERS, bool timed, uint64_t deadline)
+/* An item that cannot be rebuilt, as when its class is missing, would block the channel if it stayed. */
+void vt_channel_deliver_failed(vt_channel *channel, vt_draft *items, size_t count, size_t failed)
 {
-    zval *value;
-    zend_long milliseconds = 0;
-    ZEND_PARSE_PARAMETERS_START(1 + timed, 1 + timed)
-        Z_PARAM_ZVAL(value)
-        if (timed) {
-            Z_PARAM_LONG(milliseconds)
-        }
-    ZEND_PARSE_PARAMETERS_END();
-    vt_draft draft;
-    vt_channel *channel = !timed || vt_shared_deadline(milliseconds, &deadline) ? vt_shared_this(ZEND_THIS) : NULL;
-    if (!channel || !vt_draft_make_to_add(&draft, value, &channel->container, vt_shared_value_limit())) {
-        RETURN_THROWS();
+    if (vt_arena_contains(channel) && !vt_is_interrupted()) {
+        vt_draft_discard(&items[failed]);
+        count_dropped(channel);
+        memmove(items + failed, items + failed + 1, (--count - failed) * sizeof(vt_draft));
     }
-    vt_transfer status = send_draft(channel, &draft, deadline);
-    vt_draft_discard(&draft);
-    if (status != VT_TRANSFER_THROWN) {
-        vt_send_result(return_value, status);
-    }
-}
-
-ZEND_METHOD(OxPHP_Shared_Channel, send)
-{
-    send_one(INTERNAL_FUNCTION_PARAM_PASSTHRU, false, VT_NEVER);
-}
-
-ZEND_METHOD(OxPHP_Shared_Channel, trySend)
-{
-    send_one(INTERNAL_FUNCTION_PARAM_PASSTHRU, false, VT_NO_WAIT);
-}
-
-ZEND_METHOD(OxPHP_Shared_Channel, sendTimeout)
-{
-    send_one(INTERNAL_FUNCTION_PARAM_PASSTHRU, true, VT_NO_WAIT);
-}
-
-ZEND_METHOD(OxPHP_Shared_Channel, sendMany)
-{
-    HashTable *values;
-    zend_long milliseconds;
-    uint64_t deadline;
-    vt_channel *channel;
-    if (zend_parse_parameters(ZEND_NUM_ARGS(), "hl", &values, &milliseconds) == FAILURE ||
-        !vt_shared_deadline(milliseconds, &deadline) || !(channel = vt_shared_this(ZEND_THIS))) {
-        RETURN_THROWS();
-    }
-    vt_draft *drafts = safe_emalloc(zend_hash_num_elements(values), sizeof(vt_draft), 0);
-    uint32_t made = 0, sent = 0;
-    zval *value;
-    ZEND_HASH_FOREACH_VAL(values, value)
-        ZVAL_DEREF(value);
-        if (!vt_draft_make_to_add(&drafts[made], value, &channel->container, vt_shared_value_limit())) {
-            break;
-        }
-        made++;
-    ZEND_HASH_FOREACH_END();
-    while (!EG(exception) && sent < made && send_draft(channel, &drafts[sent], deadline) == VT_TRANSFER_OK) {
-        sent++;
-    }
-    for (uint32_t unsent = sent; unsent < made; unsent++) {
-        vt_draft_discard(&drafts[unsent]);
-    }
-    efree(drafts);
-    RETURN_LONG(sent);
-}
-
-static zend_always_inline void receive_one(zval *this, uint64_t deadline, zval *return_value)
-{
-    zval value;
-    vt_channel *channel = vt_shared_this(this);
-    vt_transfer status = channel ? receive_value(channel, deadline, &value) : VT_TRANSFER_THROWN;
-    if (status != VT_TRANSFER_THROWN) {
-        vt_receive_result(return_value, status, &value);
-    }
-}
-
-ZEND_METHOD(OxPHP_Shared_Channel, recv)
-{
-    ZEND_PARSE_PARAMETERS_NONE();
-    receive_one(ZEND_THIS, VT_NEVER, return_value);
-}
-
-ZEND_METHOD(OxPHP_Shared_Channel, tryRecv)
-{
-    ZEND_PARSE_PARAMETERS_NONE();
-    receive_one(ZEND_THIS, VT_NO_WAIT, return_value);
-}
-
-ZEND_METHOD(OxPHP_Shared_Channel, recvTimeout)
-{
-    zend_long milliseconds;
-    uint64_t deadline;
-    ZEND_PARSE_PARAMETERS_START(1, 1)
-        Z_PARAM_LONG(milliseconds)
-    ZEND_PARSE_PARAMETERS_END();
-    if (vt_shared_deadline(milliseconds, &deadline)) {
-        receive_one(ZEND_THIS, deadline, return_value);
-    }
-}
-
-ZEND_METHOD(OxPHP_Shared_Channel, recvMany)
-{
-    zend_long most, milliseconds;
-    uint64_t deadline;
-    vt_channel *channel;
-    if (zend_parse_parameters(ZEND_NUM_ARGS(), "ll", &most, &milliseconds) == FAILURE ||
-        !vt_shared_deadline(milliseconds, &deadline) || !(channel = vt_shared_this(ZEND_THIS))) {
-        RETURN_THROWS();
-    }
-    if (most <= 0) {
-        most = (zend_long)vt_channel_count(channel);
-        deadline = VT_NO_WAIT;
-    }
-    array_init(return_value);
-    zval value;
-    vt_transfer status = VT_TRANSFER_OK;
-    while (most-- > 0 && (status = receive_value(channel, deadline, &value)) == VT_TRANSFER_OK) {
-        zend_hash_next_index_insert_new(Z_ARR_P(return_value), &value);
-    }
-    if (status == VT_TRANSFER_THROWN && vt_arena_contains(channel)) {
-        give_back(channel, Z_ARR_P(return_value));
-    }
+    vt_channel_give_back(channel, items, count);
 }
 
 /* Returns whether it was open. Its waiters have still to be told. */
@@ -299,75 +220,26 @@ static bool shut(vt_channel *channel)
     return !was_closed;
 }
 
-ZEND_METHOD(OxPHP_Shared_Channel, close)
+bool vt_channel_close(vt_channel *channel)
 {
-    ZEND_PARSE_PARAMETERS_NONE();
-    vt_channel *channel = vt_shared_this(ZEND_THIS);
-    if (channel) {
-        RETVAL_BOOL(shut(channel));
-        vt_shared_wait_notify(&receiving, object_of(channel));
-        vt_shared_wait_notify(&sending, object_of(channel));
-    }
+    bool was_open = shut(channel);
+    vt_shared_wait_notify(&receiving, object_of(channel));
+    vt_shared_wait_notify(&sending, object_of(channel));
+    return was_open;
 }
 
-ZEND_METHOD(OxPHP_Shared_Channel, isClosed)
-{
-    ZEND_PARSE_PARAMETERS_NONE();
-    const vt_channel *channel = vt_shared_this(ZEND_THIS);
-    if (channel) {
-        RETURN_BOOL(channel->closed);
-    }
-}
-
-ZEND_METHOD(OxPHP_Shared_Channel, count)
-{
-    ZEND_PARSE_PARAMETERS_NONE();
-    const vt_channel *channel = vt_shared_this(ZEND_THIS);
-    if (channel) {
-        RETURN_LONG((zend_long)vt_channel_count(channel));
-    }
-}
-
-ZEND_METHOD(OxPHP_Shared_Channel, __construct)
-{
-    zend_long capacity;
-    if (zend_parse_parameters(ZEND_NUM_ARGS(), "l", &capacity) == FAILURE || !vt_shared_open()) {
-        RETURN_THROWS();
-    }
-    zend_long largest = vt_shared_state()->limits.channel_bytes / BYTES_PER_SLOT;
-    if (capacity < 1) {
-        vt_shared_throw(vt_shared_type_ce, "$capacity must be > 0");
-        RETURN_THROWS();
-    }
-    if (capacity > largest) {
-        vt_shared_throw(vt_capacity_ce, "$capacity must be at most " ZEND_LONG_FMT " (SHARED_MAX_CHANNEL_BYTES)",
-                        largest);
-        RETURN_THROWS();
-    }
-    size_t length = 1;
-    while (length < (size_t)capacity) {
-        length *= 2;
-    }
-    vt_channel *channel = vt_shared_construct(ZEND_THIS, VT_KIND_CHANNEL, sizeof(*channel), length * sizeof(vt_cell));
-    if (channel) {
-        channel->capacity = (uint64_t)capacity;
-        channel->mask = length - 1;
-        vt_graph_register(&channel->container);
-    }
-}
-
-static void destroy(vt_object *object)
+void vt_channel_destroy(vt_object *object)
 {
     vt_channel *channel = (vt_channel *)object;
     vt_container_destroy(&channel->container);
     vt_cell cell;
-    while (receive_cell(channel, VT_NO_WAIT, &cell) == VT_TRANSFER_OK) {
+    while (enter(channel, false, VT_WITHOUT_WAITING) == VT_TRANSFER_OK && take_cell(channel, &cell)) {
         vt_cell_release(cell);
-        vt_shared_count(VT_EVENT_ITEM_DROPPED, 1);
+        vt_shared_count(false, VT_EVENT_ITEM_DROPPED, 1); /* Its own series has ended. */
     }
 }
 
-static void abandon(vt_object *object, uint32_t participant)
+void vt_channel_abandon(vt_object *object, uint32_t participant)
 {
     vt_shared_wait_abandon(&sending, object, participant);
     vt_shared_wait_abandon(&receiving, object, participant);
@@ -376,18 +248,11 @@ static void abandon(vt_object *object, uint32_t participant)
 static void close_at_shutdown(vt_container *container, ZEND_ATTRIBUTE_UNUSED void *context)
 {
     if (container->shared.object.kind == VT_KIND_CHANNEL && shut((vt_channel *)container)) {
-        abandon(&container->shared.object, 0); /* Nobody has gone: this only makes the grants. */
+        vt_channel_abandon(&container->shared.object, 0); /* Nobody has gone: this only makes the grants. */
     }
 }
 
 void vt_channels_close(void)
 {
     vt_graph_visit(close_at_shutdown, NULL);
-}
-
-void vt_channel_startup(void)
-{
-    zend_class_entry *class = register_class_OxPHP_Shared_Channel(vt_shareable_ce, zend_ce_countable);
-    vt_shared_class(class, VT_KIND_CHANNEL, (vt_kind_hooks){destroy, abandon});
-    vt_results_startup();
 }

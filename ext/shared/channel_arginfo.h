@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: b8c9652a5ea936e879a78911a89de90d341ee496 */
+ * Stub hash: ff7481068e8212685da0cb3d24925a107b006a6b */
 
 ZEND_BEGIN_ARG_INFO_EX(arginfo_class_OxPHP_Shared_Channel___construct, 0, 0, 1)
 	ZEND_ARG_TYPE_INFO(0, capacity, IS_LONG, 0)
@@ -7,32 +7,52 @@ ZEND_END_ARG_INFO()
 
 ZEND_BEGIN_ARG_WITH_RETURN_OBJ_INFO_EX(arginfo_class_OxPHP_Shared_Channel_send, 0, 1, OxPHP\\Shared\\Channel\\SendResult, 0)
 	ZEND_ARG_TYPE_INFO(0, value, IS_MIXED, 0)
+	ZEND_ARG_OBJ_INFO_WITH_DEFAULT_VALUE(0, cancellation, Amp\\Cancellation, 1, "null")
 ZEND_END_ARG_INFO()
 
-#define arginfo_class_OxPHP_Shared_Channel_trySend arginfo_class_OxPHP_Shared_Channel_send
+ZEND_BEGIN_ARG_WITH_RETURN_OBJ_INFO_EX(arginfo_class_OxPHP_Shared_Channel_trySend, 0, 1, OxPHP\\Shared\\Channel\\SendResult, 0)
+	ZEND_ARG_TYPE_INFO(0, value, IS_MIXED, 0)
+ZEND_END_ARG_INFO()
 
 ZEND_BEGIN_ARG_WITH_RETURN_OBJ_INFO_EX(arginfo_class_OxPHP_Shared_Channel_sendTimeout, 0, 2, OxPHP\\Shared\\Channel\\SendResult, 0)
 	ZEND_ARG_TYPE_INFO(0, value, IS_MIXED, 0)
 	ZEND_ARG_TYPE_INFO(0, ms, IS_LONG, 0)
+	ZEND_ARG_OBJ_INFO_WITH_DEFAULT_VALUE(0, cancellation, Amp\\Cancellation, 1, "null")
 ZEND_END_ARG_INFO()
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_OxPHP_Shared_Channel_sendMany, 0, 2, IS_LONG, 0)
 	ZEND_ARG_TYPE_INFO(0, values, IS_ARRAY, 0)
 	ZEND_ARG_TYPE_INFO(0, ms, IS_LONG, 0)
+	ZEND_ARG_OBJ_INFO_WITH_DEFAULT_VALUE(0, cancellation, Amp\\Cancellation, 1, "null")
 ZEND_END_ARG_INFO()
 
 ZEND_BEGIN_ARG_WITH_RETURN_OBJ_INFO_EX(arginfo_class_OxPHP_Shared_Channel_recv, 0, 0, OxPHP\\Shared\\Channel\\RecvResult, 0)
+	ZEND_ARG_OBJ_INFO_WITH_DEFAULT_VALUE(0, cancellation, Amp\\Cancellation, 1, "null")
 ZEND_END_ARG_INFO()
 
-#define arginfo_class_OxPHP_Shared_Channel_tryRecv arginfo_class_OxPHP_Shared_Channel_recv
+ZEND_BEGIN_ARG_WITH_RETURN_OBJ_INFO_EX(arginfo_class_OxPHP_Shared_Channel_tryRecv, 0, 0, OxPHP\\Shared\\Channel\\RecvResult, 0)
+ZEND_END_ARG_INFO()
 
 ZEND_BEGIN_ARG_WITH_RETURN_OBJ_INFO_EX(arginfo_class_OxPHP_Shared_Channel_recvTimeout, 0, 1, OxPHP\\Shared\\Channel\\RecvResult, 0)
 	ZEND_ARG_TYPE_INFO(0, ms, IS_LONG, 0)
+	ZEND_ARG_OBJ_INFO_WITH_DEFAULT_VALUE(0, cancellation, Amp\\Cancellation, 1, "null")
 ZEND_END_ARG_INFO()
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_OxPHP_Shared_Channel_recvMany, 0, 2, IS_ARRAY, 0)
 	ZEND_ARG_TYPE_INFO(0, max, IS_LONG, 0)
 	ZEND_ARG_TYPE_INFO(0, ms, IS_LONG, 0)
+	ZEND_ARG_OBJ_INFO_WITH_DEFAULT_VALUE(0, cancellation, Amp\\Cancellation, 1, "null")
+ZEND_END_ARG_INFO()
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_OxPHP_Shared_Channel_select, 0, 1, IS_ARRAY, 0)
+	ZEND_ARG_TYPE_INFO(0, channels, IS_ARRAY, 0)
+	ZEND_ARG_OBJ_INFO_WITH_DEFAULT_VALUE(0, cancellation, Amp\\Cancellation, 1, "null")
+ZEND_END_ARG_INFO()
+
+ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_OxPHP_Shared_Channel_selectTimeout, 0, 2, IS_ARRAY, 0)
+	ZEND_ARG_TYPE_INFO(0, channels, IS_ARRAY, 0)
+	ZEND_ARG_TYPE_INFO(0, ms, IS_LONG, 0)
+	ZEND_ARG_OBJ_INFO_WITH_DEFAULT_VALUE(0, cancellation, Amp\\Cancellation, 1, "null")
 ZEND_END_ARG_INFO()
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_OxPHP_Shared_Channel_close, 0, 0, _IS_BOOL, 0)
@@ -55,6 +75,8 @@ ZEND_METHOD(OxPHP_Shared_Channel, recv);
 ZEND_METHOD(OxPHP_Shared_Channel, tryRecv);
 ZEND_METHOD(OxPHP_Shared_Channel, recvTimeout);
 ZEND_METHOD(OxPHP_Shared_Channel, recvMany);
+ZEND_METHOD(OxPHP_Shared_Channel, select);
+ZEND_METHOD(OxPHP_Shared_Channel, selectTimeout);
 ZEND_METHOD(OxPHP_Shared_Channel, close);
 ZEND_METHOD(OxPHP_Shared_Channel, isClosed);
 ZEND_METHOD(OxPHP_Shared_Channel, count);
@@ -71,6 +93,8 @@ static const zend_function_entry class_OxPHP_Shared_Channel_methods[] = {
 	ZEND_ME(OxPHP_Shared_Channel, tryRecv, arginfo_class_OxPHP_Shared_Channel_tryRecv, ZEND_ACC_PUBLIC)
 	ZEND_ME(OxPHP_Shared_Channel, recvTimeout, arginfo_class_OxPHP_Shared_Channel_recvTimeout, ZEND_ACC_PUBLIC)
 	ZEND_ME(OxPHP_Shared_Channel, recvMany, arginfo_class_OxPHP_Shared_Channel_recvMany, ZEND_ACC_PUBLIC)
+	ZEND_ME(OxPHP_Shared_Channel, select, arginfo_class_OxPHP_Shared_Channel_select, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
+	ZEND_ME(OxPHP_Shared_Channel, selectTimeout, arginfo_class_OxPHP_Shared_Channel_selectTimeout, ZEND_ACC_PUBLIC|ZEND_ACC_STATIC)
 	ZEND_ME(OxPHP_Shared_Channel, close, arginfo_class_OxPHP_Shared_Channel_close, ZEND_ACC_PUBLIC)
 	ZEND_ME(OxPHP_Shared_Channel, isClosed, arginfo_class_OxPHP_Shared_Channel_isClosed, ZEND_ACC_PUBLIC)
 	ZEND_ME(OxPHP_Shared_Channel, count, arginfo_class_OxPHP_Shared_Channel_count, ZEND_ACC_PUBLIC)

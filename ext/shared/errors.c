@@ -57,6 +57,6 @@ void vt_shared_throw_exhausted(void)
 
 void vt_shared_throw_deadlock(const char *why)
 {
-    vt_shared_count(VT_EVENT_DEADLOCK, 1);
+    vt_shared_count(false, VT_EVENT_DEADLOCK, 1);
     vt_shared_throw(vt_deadlock_ce, "%s", why);
 }

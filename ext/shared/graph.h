@@ -9,6 +9,9 @@
 #include "ext/ipc/value.h"
 #include "ext/shared/shared.h"
 
+/* How many live objects of each class have metrics of their own. */
+#define VT_MOST_SERIES 100
+
 /* The first member of the objects that can hold others. All of it is under the graph's lock. */
 typedef struct vt_container {
     vt_shared shared;
@@ -16,6 +19,7 @@ typedef struct vt_container {
     vt_arena_list listed;   /* Its place among the containers that vt_graph_visit() shows. */
     uint64_t search, depth; /* The last search to reach it, and how far in. */
     vt_offset next_to_search;
+    bool has_series; /* Its metrics carry its id. Set once, by vt_graph_register(). */
 } vt_container;
 
 /* Belongs to one cell of one container. */

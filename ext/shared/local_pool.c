@@ -72,16 +72,26 @@ static void destroy_item(vt_local_pool *local, zend_object *object)
     vt_exception_restore(stash);
 }
 
-zend_long vt_local_pool_evict(vt_local_pool *local, bool all)
+/* Destroys the oldest idle object if it is surplus, or if the caller INSISTS. */
+static bool evict_oldest(vt_local_pool *local, vt_shared_event reason, bool insists)
+{
+    vt_eviction eviction = vt_pool_counts_begin_destroying(local->counts, local->account, insists);
+    if (eviction == VT_EVICT_NOTHING) {
+        return false;
+    }
+    vt_pool_counts_note(local->counts, eviction == VT_EVICT_SURPLUS ? VT_EVENT_EVICTED_AS_SURPLUS : reason, 1);
+    destroy_item(local, take(oldest(local)));
+    if (vt_arena_contains(local->counts)) {
+        vt_pool_counts_end_destroying(local->counts, local->account);
+    }
+    return true;
+}
+
+zend_long vt_local_pool_evict(vt_local_pool *local, vt_shared_event reason)
 {
     zend_long count = 0;
     while (oldest(local) && vt_arena_contains(local->counts) &&
-           vt_pool_counts_begin_destroying(local->counts, local->account, all || has_expired_item(local))) {
-        vt_shared_count(VT_EVENT_POOL_EVICTION, 1);
-        destroy_item(local, take(oldest(local)));
-        if (vt_arena_contains(local->counts)) {
-            vt_pool_counts_end_destroying(local->counts, local->account);
-        }
+           evict_oldest(local, reason, reason != VT_EVENT_EVICTED_AS_EXPIRED || has_expired_item(local))) {
         count++;
     }
     return count;
@@ -101,7 +111,7 @@ static void evict_when_due(vt_job *job)
 {
     vt_local_pool *local = (vt_local_pool *)job->subject;
     bool orphaned = !vt_arena_contains(local->counts) || local->counts->closed;
-    vt_local_pool_evict(local, orphaned);
+    vt_local_pool_evict(local, orphaned ? VT_EVENT_EVICTED_AT_SHUTDOWN : VT_EVENT_EVICTED_AS_EXPIRED);
     if (orphaned) {
         set_pinned(local, false);
     } else if (oldest(local) && !EG(exception)) {
@@ -158,11 +168,11 @@ static void on_notification(void)
     }
 }
 
-static zend_object *create_item(vt_local_pool *local, uint64_t deadline)
+static zend_object *create_item(vt_local_pool *local)
 {
     zval made = {0};
     /* From now on another participant may mark one of our objects as surplus, and will notify us. */
-    if (vt_pool_counts_await_room(local->counts, deadline) && vt_notifier_watch_unreferenced()) {
+    if (vt_notifier_watch_unreferenced()) {
         call_user_function(NULL, NULL, &local->factory, &made, 0, NULL);
     }
     if (Z_ISREF(made)) {
@@ -179,20 +189,18 @@ static zend_object *create_item(vt_local_pool *local, uint64_t deadline)
     return NULL;
 }
 
-zend_object *vt_local_pool_acquire(vt_local_pool *local, uint64_t deadline)
+zend_object *vt_local_pool_acquire(vt_local_pool *local, const vt_wait_options *options)
 {
-    vt_local_pool_evict(local, false);
+    vt_local_pool_evict(local, VT_EVENT_EVICTED_AS_EXPIRED);
     if (!vt_arena_contains(local->counts)) {
         vt_shared_throw(vt_stale_handle_ce, "the pool belongs to the process that this one was forked from");
     }
     vt_checkout checkout =
-        EG(exception) ? VT_CHECKOUT_NONE : vt_pool_counts_check_out(local->counts, local->account, deadline);
+        EG(exception) ? VT_CHECKOUT_NONE : vt_pool_counts_check_out(local->counts, local->account, options);
     if (checkout == VT_CHECKOUT_NONE) {
         return NULL;
     }
-    vt_shared_count(VT_EVENT_POOL_ACQUIRE, 1);
-    return checkout == VT_CHECKOUT_REUSE ? take(VT_CONTAINER(local->idle.prev, idle_item, node))
-                                         : create_item(local, deadline);
+    return checkout == VT_CHECKOUT_REUSE ? take(VT_CONTAINER(local->idle.prev, idle_item, node)) : create_item(local);
 }
 
 void vt_local_pool_release(vt_local_pool *local, zend_object *object)
@@ -204,13 +212,18 @@ void vt_local_pool_release(vt_local_pool *local, zend_object *object)
     idle_item *item = emalloc(sizeof(idle_item));
     uint64_t expiry = vt_deadline(local->idle_timeout);
     *item = (idle_item){.object = object, .expiry = expiry};
-    vt_list_append(&local->idle, &item->node);
+    /* Its user stopped half way, as in a transaction. It goes first in the list, to be evicted. */
+    bool is_suspect = UNEXPECTED(EG(exception)) && vt_is_task_cancellation(EG(exception));
+    vt_list_append(is_suspect ? local->idle.next : &local->idle, &item->node);
     vt_stash stash = vt_exception_stash();
     vt_pool_counts_check_in(local->counts, local->account, true);
+    if (is_suspect) {
+        evict_oldest(local, VT_EVENT_EVICTED_AS_CANCELLED, true);
+    }
     /* Destructors run in no useful order, at the end of a script or in a cycle: the local pool's may have come first.
      */
     if (OBJ_FLAGS(&local->std) & IS_OBJ_DESTRUCTOR_CALLED && (!local->pinned || EG(flags) & EG_FLAGS_IN_SHUTDOWN)) {
-        vt_local_pool_evict(local, true);
+        vt_local_pool_evict(local, VT_EVENT_EVICTED_AT_SHUTDOWN);
     } else {
         plan_eviction(expiry);
     }
@@ -273,7 +286,7 @@ void vt_local_pool_drop_handle(vt_handle *handle)
 
 static void destruct(zend_object *object)
 {
-    vt_local_pool_evict((vt_local_pool *)object, true);
+    vt_local_pool_evict((vt_local_pool *)object, VT_EVENT_EVICTED_AT_SHUTDOWN);
 }
 
 static void free_local_pool(zend_object *object)

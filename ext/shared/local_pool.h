@@ -23,12 +23,13 @@ vt_local_pool *vt_local_pool_find(vt_handle *handle);
 void vt_local_pool_drop_handle(vt_handle *handle);
 
 /* Reuses, creates or waits. Returns a reference; NULL after the deadline, or with an exception. */
-zend_object *vt_local_pool_acquire(vt_local_pool *local, uint64_t deadline);
+zend_object *vt_local_pool_acquire(vt_local_pool *local, const vt_wait_options *options);
 
-/* Takes the reference back. Safe while an exception is pending. */
+/* Takes the reference back. Safe while an exception is pending; a task's cancellation has the object destroyed. */
 void vt_local_pool_release(vt_local_pool *local, zend_object *object);
 
-/* Destroys the idle objects: ALL of them, or those that are surplus or have expired. Returns how many. */
-zend_long vt_local_pool_evict(vt_local_pool *local, bool all);
+/* Destroys the idle objects for REASON: all, or with VT_EVENT_EVICTED_AS_EXPIRED those that are due. Returns how many.
+ */
+zend_long vt_local_pool_evict(vt_local_pool *local, vt_shared_event reason);
 
 #endif

@@ -3,6 +3,7 @@
 #define VOLTAIC_SHARED_ONCE_H
 
 #include "ext/shared/cell.h"
+#include "ext/shared/owner.h"
 
 typedef enum vt_once_status {
     VT_ONCE_UNINITIALIZED,
@@ -13,10 +14,9 @@ typedef enum vt_once_status {
 
 /* Zeroes after its object header make an uninitialised one. */
 typedef struct vt_once {
-    vt_container container;
+    vt_lockable lockable; /* It has an owner while it is pending. */
     uint64_t status;
-    vt_owner owner; /* While pending. */
-    vt_cell value;  /* Once poisoned: the message and code of the PoisonedException. */
+    vt_cell value; /* Once poisoned: the message and code of the PoisonedException. */
     bool poisons;
     vt_wait_queue queue;
 } vt_once;
@@ -26,7 +26,7 @@ typedef struct vt_once {
  * UNINITIALIZED, when the caller must call vt_once_settle(); READY or POISONED, with a cell for the caller to consume;
  * PENDING, after the deadline or with an exception. The caller has a hold.
  */
-vt_once_status vt_once_claim(vt_once *once, uint64_t deadline, vt_cell *value);
+vt_once_status vt_once_claim(vt_once *once, const vt_wait_options *options, vt_cell *value);
 
 /* Takes over the cell. Back to UNINITIALIZED, it lets the next in line try. */
 void vt_once_settle(vt_once *once, vt_once_status status, vt_cell value);

@@ -1,5 +1,5 @@
 /* This is a generated file, edit the .stub.php file instead.
- * Stub hash: 8756cabf668abcf029425e1f0e1511310262b520 */
+ * Stub hash: 982afe5771f391a0547593bfebdc213e3fb82362 */
 
 ZEND_BEGIN_ARG_INFO_EX(arginfo_class_OxPHP_Shared_Once___construct, 0, 0, 0)
 	ZEND_ARG_OBJ_INFO_WITH_DEFAULT_VALUE(0, onFactoryError, OxPHP\\Shared\\Once\\FailureMode, 0, "OxPHP\\Shared\\Once\\FailureMode::Reset")
@@ -17,6 +17,7 @@ ZEND_END_ARG_INFO()
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_OxPHP_Shared_Once_getOrInit, 0, 1, IS_MIXED, 0)
 	ZEND_ARG_TYPE_INFO(0, factory, IS_CALLABLE, 0)
+	ZEND_ARG_OBJ_INFO_WITH_DEFAULT_VALUE(0, cancellation, Amp\\Cancellation, 1, "null")
 ZEND_END_ARG_INFO()
 
 ZEND_BEGIN_ARG_WITH_RETURN_TYPE_INFO_EX(arginfo_class_OxPHP_Shared_Once_id, 0, 0, IS_LONG, 0)

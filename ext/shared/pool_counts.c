@@ -15,11 +15,12 @@ static uint64_t room_to_create(const vt_object *object)
     return vt_lock_peek(&counts->living) <= counts->max_size ? VT_SUPPLY_ENDED : 0;
 }
 
-static const vt_shared_wait slots = {offsetof(vt_pool_counts, slots), free_slots, "pool"};
-static const vt_shared_wait room = {offsetof(vt_pool_counts, room), room_to_create, "pool"};
+static const vt_shared_wait slots = {offsetof(vt_pool_counts, slots), free_slots, "pool", false};
+static const vt_shared_wait room = {offsetof(vt_pool_counts, room), room_to_create, "pool", false};
 
 static void add(vt_pool_counts *counts, uint64_t *count, int64_t amount)
 {
+    ZEND_ASSERT((amount >= 0 || *count >= (uint64_t)-amount) && "only what was counted is taken off");
     vt_lock_set(&counts->slots.lock, count, *count + (uint64_t)amount);
 }
 
@@ -120,24 +121,38 @@ static void mark_one_surplus(vt_pool_counts *counts)
     notify_owner(fullest);
 }
 
-static vt_outcome acquire_timed(const vt_shared_wait *wait, vt_pool_counts *counts, uint64_t deadline)
+void vt_pool_counts_note(vt_pool_counts *counts, vt_shared_event event, uint64_t times)
 {
-    if (vt_shared_wait_acquire(wait, &counts->object, VT_NO_WAIT) == VT_ACQUIRED) {
-        return VT_ACQUIRED;
+    vt_shared_count(counts->has_series, event, (int64_t)times);
+    if (counts->has_series) {
+        atomic_fetch_add_explicit(&counts->events[event], times, memory_order_relaxed);
     }
-    uint64_t start = vt_now();
-    vt_outcome outcome = vt_shared_wait_acquire(wait, &counts->object, deadline);
-    if (vt_arena_contains(counts)) {
-        vt_shared_count(VT_EVENT_POOL_WAIT_NANOSECOND, (int64_t)(vt_now() - start));
+}
+
+static void note_wait(vt_pool_counts *counts, uint64_t waited)
+{
+    vt_pool_counts_note(counts, VT_EVENT_POOL_WAIT_NANOSECOND, waited);
+    for (uint64_t i = 0, bound = VT_MILLISECOND; i < VT_WAIT_BOUNDS && waited > bound; i++, bound *= 10) {
+        vt_pool_counts_note(counts, VT_EVENT_POOL_WAIT_PAST_BOUND + i, 1);
+    }
+}
+
+/* Adds to WAITED, and reads the clock only if it has to wait. */
+static vt_outcome acquire_timed(const vt_shared_wait *wait, vt_pool_counts *counts, const vt_wait_options *options,
+                                uint64_t *waited)
+{
+    vt_outcome outcome = vt_shared_wait_acquire(wait, &counts->object, VT_WITHOUT_WAITING);
+    if (outcome != VT_ACQUIRED && options->deadline != VT_NO_WAIT) {
+        uint64_t start = vt_now();
+        outcome = vt_shared_wait_acquire(wait, &counts->object, options);
+        *waited += vt_now() - start;
     }
     return outcome;
 }
 
-vt_checkout vt_pool_counts_check_out(vt_pool_counts *counts, vt_account *account, uint64_t deadline)
+/* Unlocks the slots. Returns whether the account has an idle object for it. */
+static bool take_slot(vt_pool_counts *counts, vt_account *account)
 {
-    if (acquire_timed(&slots, counts, deadline) != VT_ACQUIRED) {
-        return VT_CHECKOUT_NONE;
-    }
     bool reuse = account->idle;
     add(counts, &counts->in_use, 1);
     add(counts, &account->in_use, 1);
@@ -152,17 +167,42 @@ vt_checkout vt_pool_counts_check_out(vt_pool_counts *counts, vt_account *account
     }
     vt_unlock(&counts->slots.lock);
     vt_notifier_flush();
-    return reuse ? VT_CHECKOUT_REUSE : VT_CHECKOUT_CREATE;
+    return reuse;
 }
 
-bool vt_pool_counts_await_room(vt_pool_counts *counts, uint64_t deadline)
+/* Gives the slot up again if there is an exception. */
+static vt_outcome await_room(vt_pool_counts *counts, vt_account *account, vt_wait_options options, uint64_t *waited)
 {
-    uint64_t grace = vt_deadline_in(GRACE_MILLISECONDS);
-    vt_outcome outcome = acquire_timed(&room, counts, MIN(deadline, grace));
+    options.deadline = MIN(options.deadline, vt_deadline_in(GRACE_MILLISECONDS));
+    vt_outcome outcome = acquire_timed(&room, counts, &options, waited);
     if (outcome == VT_ACQUIRED) {
         vt_unlock(&counts->room.lock);
+    } else if (outcome == VT_THROWN && vt_arena_contains(counts)) {
+        vt_pool_counts_check_in(counts, account, false);
     }
-    return outcome != VT_THROWN;
+    return outcome == VT_THROWN ? VT_THROWN : VT_ACQUIRED;
+}
+
+vt_checkout vt_pool_counts_check_out(vt_pool_counts *counts, vt_account *account, const vt_wait_options *options)
+{
+    uint64_t waited = 0;
+    vt_outcome outcome = acquire_timed(&slots, counts, options, &waited);
+    bool reuse = outcome == VT_ACQUIRED && take_slot(counts, account);
+    if (outcome == VT_ACQUIRED && !reuse) {
+        outcome = await_room(counts, account, *options, &waited);
+    }
+    if (outcome == VT_THROWN) {
+        return VT_CHECKOUT_NONE;
+    }
+    vt_shared_event failure = options->deadline == VT_NO_WAIT ? VT_EVENT_POOL_SATURATED : VT_EVENT_POOL_TIMEOUT;
+    vt_pool_counts_note(counts, outcome == VT_ACQUIRED ? VT_EVENT_POOL_ACQUIRE : failure, 1);
+    if (waited) {
+        note_wait(counts, waited);
+    }
+    if (outcome != VT_ACQUIRED) {
+        return VT_CHECKOUT_NONE;
+    }
+    return reuse ? VT_CHECKOUT_REUSE : VT_CHECKOUT_CREATE;
 }
 
 static void count_destroyed(vt_pool_counts *counts, vt_account *account)
@@ -186,10 +226,10 @@ void vt_pool_counts_check_in(vt_pool_counts *counts, vt_account *account, bool m
     }
 }
 
-bool vt_pool_counts_begin_destroying(vt_pool_counts *counts, vt_account *account, bool idle)
+vt_eviction vt_pool_counts_begin_destroying(vt_pool_counts *counts, vt_account *account, bool idle)
 {
     if (!idle && !vt_lock_peek(&account->surplus)) {
-        return false;
+        return VT_EVICT_NOTHING;
     }
     vt_lock_acquire(&counts->slots.lock);
     uint64_t *count = account->surplus || !idle ? &account->surplus : &account->idle;
@@ -198,7 +238,10 @@ bool vt_pool_counts_begin_destroying(vt_pool_counts *counts, vt_account *account
         add(counts, count, -1);
     }
     vt_unlock(&counts->slots.lock);
-    return any;
+    if (!any) {
+        return VT_EVICT_NOTHING;
+    }
+    return count == &account->idle ? VT_EVICT_IDLE : VT_EVICT_SURPLUS;
 }
 
 void vt_pool_counts_end_destroying(vt_pool_counts *counts, vt_account *account)

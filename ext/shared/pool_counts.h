@@ -23,6 +23,8 @@ typedef struct vt_pool_counts {
     uint64_t max_size, in_use, living;
     vt_offset accounts;
     _Atomic bool closed; /* The Pool is gone. */
+    bool has_series;     /* As the Pool has. Then it counts its own events. */
+    _Atomic uint64_t events[VT_EVENT_ITEM_SENT];
     vt_wait_queue slots;
     vt_wait_queue room; /* Where a creator waits for surplus objects to be destroyed. */
 } vt_pool_counts;
@@ -49,17 +51,22 @@ void vt_pool_counts_close_account(vt_pool_counts *counts, vt_account *account);
 /* Tells every participant that the Pool is gone. */
 void vt_pool_counts_close(vt_pool_counts *counts);
 
-/* Waits for a slot, and says how to fill it. */
-vt_checkout vt_pool_counts_check_out(vt_pool_counts *counts, vt_account *account, uint64_t deadline);
+void vt_pool_counts_note(vt_pool_counts *counts, vt_shared_event event, uint64_t times);
 
-/* Before creating: waits briefly for surplus objects to go, so that the cap holds. False with an exception. */
-bool vt_pool_counts_await_room(vt_pool_counts *counts, uint64_t deadline);
+/* Waits for a slot, and says how to fill it. Before creating, it waits briefly for surplus objects to go. */
+vt_checkout vt_pool_counts_check_out(vt_pool_counts *counts, vt_account *account, const vt_wait_options *options);
 
 /* Frees a slot. Its object becomes idle, if one was MADE. */
 void vt_pool_counts_check_in(vt_pool_counts *counts, vt_account *account, bool made);
 
+typedef enum vt_eviction {
+    VT_EVICT_NOTHING,
+    VT_EVICT_SURPLUS,
+    VT_EVICT_IDLE,
+} vt_eviction;
+
 /* Whether the caller must now destroy an object, surplus or else, if asked, IDLE; and then call the next. */
-bool vt_pool_counts_begin_destroying(vt_pool_counts *counts, vt_account *account, bool idle);
+vt_eviction vt_pool_counts_begin_destroying(vt_pool_counts *counts, vt_account *account, bool idle);
 void vt_pool_counts_end_destroying(vt_pool_counts *counts, vt_account *account);
 
 vt_pool_stats vt_pool_counts_stats(vt_pool_counts *counts);

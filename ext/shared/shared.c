@@ -6,6 +6,7 @@
 #include "ext/shared/errors.h"
 #include "ext/shared/graph.h"
 #include "ext/shared/local_pool.h"
+#include "ext/shared/owner.h"
 #include "ext/shared/result.h"
 
 #include <main/SAPI.h>
@@ -93,6 +94,7 @@ void vt_shared_destroy(vt_object *object)
 {
     if (((vt_shared *)object)->id) {
         vt_shared_state()->live--;
+        vt_shared_state()->live_by_kind[object->kind]--;
     }
 }
 
@@ -126,6 +128,7 @@ void *vt_shared_construct(zval *this, vt_kind kind, size_t size, size_t extra)
     }
     memset(shared + 1, 0, size - sizeof(vt_shared));
     shared->id = ++vt_shared_state()->last_id;
+    vt_shared_state()->live_by_kind[kind]++;
     bool bound = vt_handle_bind(handle, &shared->object);
     vt_object_release(&shared->object);
     if (!bound) {
@@ -153,30 +156,6 @@ vt_hold *vt_shared_hold(vt_object *object)
     return hold;
 }
 
-bool vt_shared_deadline(zend_long milliseconds, uint64_t *deadline)
-{
-    if (milliseconds <= 0) {
-        zend_throw_exception(vt_shared_type_ce, "$ms must be > 0", 0);
-        return false;
-    }
-    *deadline = vt_deadline_in(milliseconds);
-    return true;
-}
-
-bool vt_callback_call(vt_callback *callback, zval *arguments, uint32_t count, zval *result)
-{
-    callback->call.params = arguments;
-    callback->call.param_count = count;
-    callback->call.retval = result;
-    zend_call_function(&callback->call, &callback->cache);
-    if (UNEXPECTED(EG(exception))) {
-        vt_clear_value(result);
-    } else if (Z_ISREF_P(result)) {
-        zend_unwrap_reference(result);
-    }
-    return !EG(exception);
-}
-
 ZEND_METHOD(OxPHP_Shared_Counter, id)
 {
     ZEND_PARSE_PARAMETERS_NONE();
@@ -201,6 +180,7 @@ static void startup(int module_number)
     vt_handle_handlers.clone_obj = refuse_clone;
     vt_shared_errors_startup();
     vt_graph_startup();
+    vt_owners_startup();
     vt_atomics_startup();
     vt_mutex_startup();
     vt_once_startup();

@@ -3,6 +3,7 @@
 #define VOLTAIC_SHARED_H
 
 #include "ext/engine/object.h"
+#include "ext/ipc/arena_list.h"
 #include "ext/ipc/handle.h"
 #include "ext/ipc/shared_wait.h"
 
@@ -25,16 +26,22 @@ typedef enum vt_shared_part {
     VT_PART_COUNT
 } vt_shared_part;
 
+#define VT_LOCK_WAIT_BUCKETS 1024
+
 typedef struct vt_shared_root {
     vt_shared_limits limits; /* As the first participant to need them read them. */
     uint64_t hash_secret[4];
     _Atomic bool closing;
     _Alignas(VT_CACHE_LINE) _Atomic uint64_t last_id;
-    _Atomic int64_t live;
+    _Atomic int64_t live, live_by_kind[VT_KIND_COUNT];
     _Alignas(VT_CACHE_LINE) _Atomic uint64_t pool_changes; /* Changes when some worker's Pool objects must go. */
     struct {
         _Alignas(VT_CACHE_LINE) char bytes[4 * VT_CACHE_LINE];
     } parts[VT_PART_COUNT];
+    /* owner.c's table of those who wait for one lock and may hold another. */
+    vt_lock lock_waits_lock;
+    uint64_t lock_wait_count;
+    vt_arena_list lock_waits[VT_LOCK_WAIT_BUCKETS];
 } vt_shared_root;
 
 /* There is one as soon as there is a Shared object, or vt_shared_open() has succeeded. */
@@ -57,19 +64,32 @@ int64_t vt_shared_bytes(void);
 /* Whether that may change by GROWTH, which can be negative; false with errno at EDQUOT. Fine under a lock. */
 bool vt_shared_fits(int64_t growth);
 
+/* The bounds of the histogram of waits for a Pool go from a millisecond to ten seconds, tenfold. */
+#define VT_WAIT_BOUNDS 5
+
 typedef enum vt_shared_event {
-    VT_EVENT_OPERATION,
-    VT_EVENT_DEADLOCK,
-    VT_EVENT_ITEM_SENT,
-    VT_EVENT_ITEM_DROPPED,
     VT_EVENT_POOL_ACQUIRE,
-    VT_EVENT_POOL_EVICTION,
+    VT_EVENT_POOL_TIMEOUT,
+    VT_EVENT_POOL_SATURATED,
+    VT_EVENT_EVICTED_AS_EXPIRED,
+    VT_EVENT_EVICTED_ON_REQUEST,
+    VT_EVENT_EVICTED_AT_SHUTDOWN,
+    VT_EVENT_EVICTED_AS_SURPLUS,
+    VT_EVENT_EVICTED_AS_CANCELLED,
     VT_EVENT_POOL_WAIT_NANOSECOND,
+    VT_EVENT_POOL_WAIT_PAST_BOUND, /* One for each bound. */
+    VT_EVENT_ITEM_SENT = VT_EVENT_POOL_WAIT_PAST_BOUND + VT_WAIT_BOUNDS,
+    VT_EVENT_ITEM_DROPPED,
+    VT_EVENT_DEADLOCK,
+    VT_EVENT_COUNT
 } vt_shared_event;
 
-static inline void vt_shared_count(vt_shared_event event, int64_t times)
+static_assert(VT_EVENT_COUNT <= VT_MOST_EVENTS, "a participant's holdings must have room for each event");
+
+/* The events of objects that have metrics of their own are kept apart from the rest. */
+static inline void vt_shared_count(bool has_series, vt_shared_event event, int64_t times)
 {
-    vt_tally(&vt_own_holdings->events[event], times);
+    vt_tally(&vt_own_holdings->events[has_series][event], times);
 }
 
 /* Makes CLASS the PHP face of a kind. Its destroy hook must call vt_shared_destroy(). */
@@ -92,55 +112,12 @@ static zend_always_inline void *vt_shared_this(zval *this)
         vt_shared_throw_stale(handle);
         return NULL;
     }
-    vt_shared_count(VT_EVENT_OPERATION, 1);
+    vt_tally(&vt_own_holdings->operations[handle->kind], 1);
     return handle->object;
 }
 
 /* A hold that outlasts every handle, so that what the caller goes on to own is abandoned. NULL with an exception. */
 vt_hold *vt_shared_hold(vt_object *object);
-
-/* Turns an $ms argument into a deadline. False with an exception. */
-bool vt_shared_deadline(zend_long milliseconds, uint64_t *deadline);
-
-/* The coroutine that holds a Mutex or runs a factory. Changed under its object's lock; 0 is nobody. */
-typedef struct vt_owner {
-    uint64_t participant, coroutine;
-} vt_owner;
-
-static inline void vt_owner_take(vt_lock *lock, vt_owner *owner)
-{
-    vt_lock_set(lock, &owner->coroutine, (uintptr_t)EG(current_fiber_context));
-    vt_lock_set(lock, &owner->participant, vt_self_id);
-}
-
-/* Needs no lock: only the caller can make it true or untrue. */
-static inline bool vt_owner_is_caller(const vt_owner *owner)
-{
-    return vt_lock_peek(&owner->participant) == vt_self_id &&
-           vt_lock_peek(&owner->coroutine) == (uintptr_t)EG(current_fiber_context);
-}
-
-typedef struct vt_callback {
-    zend_fcall_info call;
-    zend_fcall_info_cache cache;
-} vt_callback;
-
-/* Parses a method's (callable), or its (callable, int $ms) if TIMED. False with an exception. */
-static zend_always_inline bool vt_callback_parse(zend_execute_data *execute_data, bool timed, vt_callback *callback,
-                                                 uint64_t *deadline)
-{
-    zend_long milliseconds = 0;
-    ZEND_PARSE_PARAMETERS_START(1 + timed, 1 + timed)
-        Z_PARAM_FUNC(callback->call, callback->cache);
-        if (timed) {
-            Z_PARAM_LONG(milliseconds)
-        }
-    ZEND_PARSE_PARAMETERS_END_EX(return false);
-    return !timed || vt_shared_deadline(milliseconds, deadline);
-}
-
-/* Borrows the arguments. False with an exception, and RESULT undefined. */
-bool vt_callback_call(vt_callback *callback, zval *arguments, uint32_t count, zval *result);
 
 /* Each registers its classes. */
 void vt_atomics_startup(void);

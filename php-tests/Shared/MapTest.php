@@ -105,4 +105,31 @@ final class MapTest extends SharedTestCase
         });
         $this->assertNoted(0, 2, 4);
     }
+
+    public function testAnArraysNextIndexIsKeptButNotCompared(): void
+    {
+        $map = new Map();
+        $list = [[1, 2, 3]];
+        unset($list[0][2]);
+        $map->set('list', $list);
+        $copy = $map->get('list');
+        $copy[0][] = 4;
+        self::assertSame([[0 => 1, 1 => 2, 3 => 4]], $copy);
+        self::assertFalse($map->compareAndSet('list', [[1, 3]], 0));
+        self::assertTrue($map->compareAndSet('list', [[1, 2]], 0));
+    }
+
+    /** These keys all have one hash in PHP. In one chain they would take minutes, and the child would be timed out. */
+    public function testKeysThatCollideInPhpDoNotHere(): void
+    {
+        $php = self::child(<<<'PHP'
+            $map = new Map();
+            for ($i = 0; $i < 1 << 17; $i++) {
+                $map->set(strtr(sprintf('%017b', $i), ['Ez', 'FY']), $i);
+                $map->set($i << 32, $i);
+            }
+            echo $map->count(), ' ', $map->get(str_repeat('Ez', 16) . 'FY');
+            PHP);
+        self::assertSame('262144 1', $php->output());
+    }
 }

@@ -145,4 +145,58 @@ final class ProcessTest extends SharedTestCase
             PHP)->output();
         self::assertSame('true', $output);
     }
+
+    public function testTheByteLimitHoldsWheneverAnythingGrows(): void
+    {
+        $php = self::child(<<<'PHP'
+            $text = str_repeat('x', 1000);
+            [$map, $channel, $mutex, $once] = [new Map(), new Channel(1000), new Mutex(''), new Once()];
+            $fills = [
+                'values' => [fn ($i) => $map->set($i, $text), $map->clear(...)],
+                'table' => [fn ($i) => $map->set($i, 1), $map->clear(...)],
+                'keys' => [fn ($i) => $map->set("$text$i", 1), $map->clear(...)],
+                'one value' => [fn ($i) => $map->set(0, str_repeat($text, $i)), fn () => $map->set(0, $text)],
+                'channel' => [fn () => $channel->send($text), fn () => $channel->recvMany(0, 1)],
+                'mutex' => [
+                    fn () => $mutex->withLock(fn (&$all) => $all .= $text),
+                    fn () => $mutex->withLock(fn (&$all) => $all = substr($all, 0, 2000)),
+                ],
+                'once' => [fn () => $once->trySet(str_repeat($text, 300)), fn () => $once->trySet($text)],
+            ];
+            foreach ($fills as $name => [$grow, $shrink]) {
+                try {
+                    for ($i = 0; Registry::memoryUsage() <= 256 << 10; $i++) {
+                        $grow($i);
+                    }
+                } catch (OxPHP\Shared\CapacityException $e) {
+                    echo str_contains($e->getMessage(), 'SHARED_MAX_BYTES') ? "$name, " : $e;
+                }
+                $shrink();
+            }
+            PHP)->env(['SHARED_MAX_BYTES' => '256K']);
+        self::assertSame('values, table, keys, one value, channel, mutex, once, ', $php->output());
+    }
+
+    /** One value in each 64 KiB keeps all of it in use, however little the values come to. */
+    public function testTheByteLimitCountsTheGapsBetweenValues(): void
+    {
+        $php = self::child(<<<'PHP'
+            $map = new Map();
+            try {
+                for ($size = 1000; $size < 16000; $size = (int) ($size * 1.3)) {
+                    for ($i = 0; $i * $size < 4e6; $i++) {
+                        $map->set("$size $i", str_repeat('x', $size));
+                    }
+                    while ($i-- > 0) {
+                        $i % intdiv(50000, $size) && $map->remove("$size $i");
+                    }
+                }
+            } catch (OxPHP\Shared\CapacityException) {
+                echo Registry::memoryUsage() < 6 << 20 ? 'refused, ' : 'full, ';
+            }
+            $map->clear();
+            echo $map->setMany(array_fill(0, 70, str_repeat('x', 100_000)));
+            PHP)->env(['SHARED_MAX_BYTES' => '8M']);
+        self::assertSame('refused, 70', $php->output());
+    }
 }

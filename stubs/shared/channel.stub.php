@@ -17,7 +17,7 @@ final class Channel implements Shareable, \Countable
     }
 
     /** @phpstan-param T $value */
-    public function send(mixed $value): Channel\SendResult
+    public function send(mixed $value, ?\Amp\Cancellation $cancellation = null): Channel\SendResult
     {
     }
 
@@ -27,20 +27,20 @@ final class Channel implements Shareable, \Countable
     }
 
     /** @phpstan-param T $value */
-    public function sendTimeout(mixed $value, int $ms): Channel\SendResult
+    public function sendTimeout(mixed $value, int $ms, ?\Amp\Cancellation $cancellation = null): Channel\SendResult
     {
     }
 
     /**
-     * Returns how many were accepted in time.
+     * Returns how many were accepted in time, or before the cancellation.
      * @phpstan-param array<T> $values
      */
-    public function sendMany(array $values, int $ms): int
+    public function sendMany(array $values, int $ms, ?\Amp\Cancellation $cancellation = null): int
     {
     }
 
     /** @phpstan-return Channel\RecvResult<T> */
-    public function recv(): Channel\RecvResult
+    public function recv(?\Amp\Cancellation $cancellation = null): Channel\RecvResult
     {
     }
 
@@ -50,7 +50,7 @@ final class Channel implements Shareable, \Countable
     }
 
     /** @phpstan-return Channel\RecvResult<T> */
-    public function recvTimeout(int $ms): Channel\RecvResult
+    public function recvTimeout(int $ms, ?\Amp\Cancellation $cancellation = null): Channel\RecvResult
     {
     }
 
@@ -58,7 +58,29 @@ final class Channel implements Shareable, \Countable
      * Collects until it has $max, the time is up or the channel is closed. A $max below 1 takes what is buffered.
      * @phpstan-return list<T>
      */
-    public function recvMany(int $max, int $ms): array
+    public function recvMany(int $max, int $ms, ?\Amp\Cancellation $cancellation = null): array
+    {
+    }
+
+    /**
+     * Receives from exactly one of the channels, and returns its key with the result, which is Ok or Closed.
+     * @template K of array-key
+     * @template V
+     * @phpstan-param non-empty-array<K, Channel<V>> $channels
+     * @phpstan-return array{K, Channel\RecvResult<V>}
+     */
+    public static function select(array $channels, ?\Amp\Cancellation $cancellation = null): array
+    {
+    }
+
+    /**
+     * The same, or null with a result that is Timeout.
+     * @template K of array-key
+     * @template V
+     * @phpstan-param non-empty-array<K, Channel<V>> $channels
+     * @phpstan-return array{K|null, Channel\RecvResult<V>}
+     */
+    public static function selectTimeout(array $channels, int $ms, ?\Amp\Cancellation $cancellation = null): array
     {
     }
 

@@ -22,7 +22,7 @@ final class Mutex implements Shareable
      * @phpstan-param callable(T): R $fn
      * @phpstan-return R
      */
-    public function withLock(callable $fn): mixed
+    public function withLock(callable $fn, ?\Amp\Cancellation $cancellation = null): mixed
     {
     }
 
@@ -42,7 +42,7 @@ final class Mutex implements Shareable
      * @phpstan-return R
      * @throws OperationTimeoutException
      */
-    public function withLockTimeout(callable $fn, int $ms): mixed
+    public function withLockTimeout(callable $fn, int $ms, ?\Amp\Cancellation $cancellation = null): mixed
     {
     }
 

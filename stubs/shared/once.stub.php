@@ -50,7 +50,7 @@ namespace OxPHP\Shared {
          * @phpstan-param callable(): T $factory
          * @phpstan-return T
          */
-        public function getOrInit(callable $factory): mixed
+        public function getOrInit(callable $factory, ?\Amp\Cancellation $cancellation = null): mixed
         {
         }
 

@@ -24,7 +24,7 @@ namespace OxPHP\Shared {
         }
 
         /** @phpstan-return Pool\Handle<T> */
-        public function acquire(): Pool\Handle
+        public function acquire(?\Amp\Cancellation $cancellation = null): Pool\Handle
         {
         }
 
@@ -37,7 +37,7 @@ namespace OxPHP\Shared {
          * @phpstan-return Pool\Handle<T>
          * @throws OperationTimeoutException
          */
-        public function acquireTimeout(int $ms): Pool\Handle
+        public function acquireTimeout(int $ms, ?\Amp\Cancellation $cancellation = null): Pool\Handle
         {
         }
 
@@ -46,7 +46,7 @@ namespace OxPHP\Shared {
          * @phpstan-param callable(T): R $body
          * @phpstan-return R
          */
-        public function with(callable $body): mixed
+        public function with(callable $body, ?\Amp\Cancellation $cancellation = null): mixed
         {
         }
 
@@ -56,7 +56,7 @@ namespace OxPHP\Shared {
          * @phpstan-return R
          * @throws OperationTimeoutException
          */
-        public function withTimeout(callable $body, int $ms): mixed
+        public function withTimeout(callable $body, int $ms, ?\Amp\Cancellation $cancellation = null): mixed
         {
         }
 

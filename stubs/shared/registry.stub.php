@@ -17,42 +17,42 @@ final class Registry
     }
 
     /** @phpstan-param callable(): Map $factory */
-    public static function map(string $key, callable $factory): Map
+    public static function map(string $key, callable $factory, ?\Amp\Cancellation $cancellation = null): Map
     {
     }
 
     /** @phpstan-param callable(): Counter $factory */
-    public static function counter(string $key, callable $factory): Counter
+    public static function counter(string $key, callable $factory, ?\Amp\Cancellation $cancellation = null): Counter
     {
     }
 
     /** @phpstan-param callable(): Atomic $factory */
-    public static function atomic(string $key, callable $factory): Atomic
+    public static function atomic(string $key, callable $factory, ?\Amp\Cancellation $cancellation = null): Atomic
     {
     }
 
     /** @phpstan-param callable(): Flag $factory */
-    public static function flag(string $key, callable $factory): Flag
+    public static function flag(string $key, callable $factory, ?\Amp\Cancellation $cancellation = null): Flag
     {
     }
 
     /** @phpstan-param callable(): Once $factory */
-    public static function once(string $key, callable $factory): Once
+    public static function once(string $key, callable $factory, ?\Amp\Cancellation $cancellation = null): Once
     {
     }
 
     /** @phpstan-param callable(): Mutex $factory */
-    public static function mutex(string $key, callable $factory): Mutex
+    public static function mutex(string $key, callable $factory, ?\Amp\Cancellation $cancellation = null): Mutex
     {
     }
 
     /** @phpstan-param callable(): Channel $factory */
-    public static function channel(string $key, callable $factory): Channel
+    public static function channel(string $key, callable $factory, ?\Amp\Cancellation $cancellation = null): Channel
     {
     }
 
     /** @phpstan-param callable(): Pool $factory */
-    public static function pool(string $key, callable $factory): Pool
+    public static function pool(string $key, callable $factory, ?\Amp\Cancellation $cancellation = null): Pool
     {
     }
 
@@ -61,7 +61,7 @@ final class Registry
      * @phpstan-param callable(): T $factory
      * @phpstan-return T
      */
-    public static function global(string $key, callable $factory): Shareable
+    public static function global(string $key, callable $factory, ?\Amp\Cancellation $cancellation = null): Shareable
     {
     }
 

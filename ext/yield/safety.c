@@ -60,11 +60,11 @@ const char *vt_why_not_park(const vt_blocking_call *call)
     if (scope.is_atomic) {
         return "inside Voltaic\\blocking()";
     }
-    if (!vt_wait_can_park() || EG(exception)) {
-        return "in a destructor, or wherever else PHP cannot switch fibers";
-    }
     if (CG(unclean_shutdown) || (!fiber && (EG(flags) & EG_FLAGS_IN_SHUTDOWN))) {
         return "while PHP shuts down";
+    }
+    if (!vt_wait_can_park() || EG(exception) || call->caller->waiter) {
+        return "in a destructor, or wherever else PHP cannot switch fibers";
     }
     if (!is_driver_native()) {
         return "on another event loop driver";

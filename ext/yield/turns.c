@@ -116,7 +116,8 @@ void vt_turns_after_wait(vt_caller *caller)
     }
 }
 
-/* The turn on KEY if another coroutine has it, after giving it to whoever is next if the holder is done. */
+/* The turn on KEY if another coroutine has it, after giving it to whoever is next if the holder is done. The caller's
+ * own counts too while a waiting call has it: a destructor or a shutdown function can run on top of one. */
 static vt_turn *find_foreign(vt_turn_key key, const vt_caller *caller)
 {
     vt_turn *turn = key ? vt_address_find(turns, key) : NULL;
@@ -124,7 +125,8 @@ static vt_turn *find_foreign(vt_turn_key key, const vt_caller *caller)
         hand_over(turn);
         turn = vt_address_find(turns, key);
     }
-    return turn && turn->holder != caller ? turn : NULL;
+    bool is_taken = turn && (turn->holder != caller || (caller->waiter && (turn->calls || turn->is_granted)));
+    return is_taken ? turn : NULL;
 }
 
 static bool would_deadlock(const vt_turn *turn, const vt_caller *caller)
@@ -231,7 +233,7 @@ static zend_never_inline bool wait_for(vt_blocking_call *call, vt_turn *turn, bo
     if (!obstacle && vt_turns_forbid_yielding(call->caller)) {
         obstacle = "inside a transaction of a database layer";
     }
-    if (turn->is_granted && (obstacle || is_urgent)) {
+    if (turn->is_granted && turn->holder != call->caller && (obstacle || is_urgent)) {
         take_grant(turn, call->caller);
         return true;
     }

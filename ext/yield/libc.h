@@ -37,6 +37,7 @@ typedef struct vt_libc_functions {
     int (*getaddrinfo)(const char *, const char *, const struct addrinfo *, struct addrinfo **);
     int (*gethostbyname_r)(const char *, struct hostent *, char *, size_t, struct hostent **, int *);
     int (*getnameinfo)(const struct sockaddr *, socklen_t, char *, socklen_t, char *, socklen_t, int);
+    int (*sigaction)(int, const struct sigaction *, struct sigaction *);
 } vt_libc_functions;
 
 extern vt_libc_functions vt_libc;
@@ -72,6 +73,9 @@ pid_t vt_libc_wait3(int *status, int options, struct rusage *usage);
 pid_t vt_libc_wait(int *status);
 FILE *vt_libc_popen(const char *command, const char *mode);
 int vt_libc_pclose(FILE *file);
+
+/* libc_sigpipe.c, for libcurl alone */
+int vt_libc_sigaction(int signal, const struct sigaction *action, struct sigaction *previous);
 
 /* libc_lookup.c */
 int vt_libc_getaddrinfo(const char *host, const char *service, const struct addrinfo *hints, struct addrinfo **result);

@@ -11,7 +11,8 @@ enum {
     POLLS = 1,
     LOOKUPS = 2,
     THE_REST = 4,
-    EVERYTHING = POLLS | LOOKUPS | THE_REST,
+    WAITS = POLLS | LOOKUPS | THE_REST,
+    SIGNALS = 8,
 };
 
 typedef struct {
@@ -93,6 +94,7 @@ static const import imports[] = {
     IMPORT(popen, THE_REST),
     IMPORT(pclose, THE_REST),
     IMPORT(flock, THE_REST),
+    IMPORT(sigaction, SIGNALS),
     {"wait", vt_libc_wait, SIZE_MAX, THE_REST},
     {"wait3", vt_libc_wait3, SIZE_MAX, THE_REST},
     {"__poll_chk", poll_checked, SIZE_MAX, POLLS},
@@ -106,16 +108,16 @@ static const import imports[] = {
 
 /* libcurl looks names up on threads of its own, or else under an alarm that must not fire in another coroutine. */
 static const importer importers[] = {
-    {"standard", NULL, EVERYTHING},
-    {"openssl", NULL, EVERYTHING},
-    {"sockets", NULL, EVERYTHING},
-    {"pcntl", NULL, EVERYTHING},
-    {"redis", NULL, EVERYTHING},
-    {"pgsql", NULL, EVERYTHING},
-    {"pdo_pgsql", NULL, EVERYTHING},
+    {"standard", NULL, WAITS},
+    {"openssl", NULL, WAITS},
+    {"sockets", NULL, WAITS},
+    {"pcntl", NULL, WAITS},
+    {"redis", NULL, WAITS},
+    {"pgsql", NULL, WAITS},
+    {"pdo_pgsql", NULL, WAITS},
     {"pgsql", "libpq", POLLS | LOOKUPS},
     {"pdo_pgsql", "libpq", POLLS | LOOKUPS},
-    {"curl", "libcurl", POLLS},
+    {"curl", "libcurl", POLLS | SIGNALS},
     {"memcached", "libmemcached", POLLS | LOOKUPS},
 };
 
@@ -143,7 +145,7 @@ static void *choose_stand_in(const char *symbol, ZEND_ATTRIBUTE_UNUSED void *cur
 
 static void *choose_original(const char *symbol, void *current, ZEND_ATTRIBUTE_UNUSED const void *context)
 {
-    const import *found = find(symbol, EVERYTHING);
+    const import *found = find(symbol, WAITS | SIGNALS);
     return found && current == found->stand_in ? originals[found - imports] : NULL;
 }
 

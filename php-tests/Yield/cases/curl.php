@@ -1,6 +1,6 @@
 <?php
 
-// needs: curl
+// needs: curl pcntl posix
 
 require __DIR__ . '/../helpers.php';
 
@@ -12,7 +12,11 @@ function handle(string $url, array $options = []): CurlHandle
 }
 
 [$address, $stop] = http_server();
+pcntl_signal(SIGPIPE, fn () => print("the handler of SIGPIPE is still there\n"));
 together('curl_exec', fn (int $i) => curl_exec(handle("http://$address/$i?batch=20")));
+posix_kill(getmypid(), SIGPIPE);
+pcntl_signal_dispatch();
+pcntl_signal(SIGPIPE, SIG_IGN);
 
 $shared = handle('');
 together('one handle', function (int $i) use ($shared, $address): ?string {

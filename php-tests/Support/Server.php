@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace Voltaic\Tests\Support;
 
 /**
- * A private database server on a free loopback port, for tests in `@group servers`:
+ * A private server on a free loopback port, for tests in `@group servers`:
  *
  *     $pdo = new PDO(Server::shared(Server::MYSQL)->dsn());
  *
@@ -17,6 +17,8 @@ final class Server
     public const POSTGRES = 'pgsql';
     public const REDIS = 'redis';
     public const MEMCACHED = 'memcached';
+    /** Answers every request with "hello". */
+    public const NGINX = 'nginx';
 
     private const LIFETIME = 1800;
 
@@ -43,6 +45,17 @@ final class Server
         // Before PHP calls the destructors that are left, in an order that would end the process first.
         self::$shared || register_shutdown_function(fn () => self::$shared = []);
         return self::$shared[$kind] ??= new self($kind);
+    }
+
+    public static function isInstalled(string $kind): bool
+    {
+        return (bool) glob(match ($kind) {
+            self::MYSQL => '/usr/sbin/mariadbd',
+            self::POSTGRES => '/usr/lib/postgresql/*/bin/postgres',
+            self::REDIS => '/usr/bin/redis-server',
+            self::MEMCACHED => '/usr/bin/memcached',
+            self::NGINX => '/usr/sbin/nginx',
+        });
     }
 
     public static function freePort(): int
@@ -124,7 +137,23 @@ final class Server
                 'sh', '-c', 'echo $$ >"$0" && exec "$@"', $pidFile,
                 'memcached', '-u', self::user(), '-l', '127.0.0.1', '-p', "$this->port", '-t', '1', '-vv',
             ], 'server listening'],
+            self::NGINX => [
+                ['/usr/sbin/nginx', '-e', 'stderr', '-p', $data, '-c', $this->writeNginxSettings($pidFile)],
+                'getrlimit',
+            ],
         };
+    }
+
+    private function writeNginxSettings(string $pidFile): string
+    {
+        return $this->directory->write('nginx.conf', <<<CONF
+            daemon off; master_process off; pid $pidFile; error_log stderr notice; events {}
+            http {
+                access_log off; keepalive_requests 10000000; client_body_temp_path t; proxy_temp_path t;
+                fastcgi_temp_path t; uwsgi_temp_path t; scgi_temp_path t;
+                server { listen 127.0.0.1:$this->port; location / { return 200 "hello"; } }
+            }
+            CONF);
     }
 
     /** @return list<string> */

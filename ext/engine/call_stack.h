@@ -13,6 +13,13 @@ bool vt_call_stack_is_reentrant(bool (*is_guarded)(const zend_execute_data *fram
  * and closures count towards DEPTH, but are not shown. */
 bool vt_call_stack_has_method(unsigned depth, bool (*matches)(const zend_string *class, const zend_string *method));
 
+/* Whether the innermost frame is of code written in PHP. */
+static inline bool vt_is_in_php_code(void)
+{
+    const zend_execute_data *frame = EG(current_execute_data);
+    return frame && frame->func && ZEND_USER_CODE(frame->func->type);
+}
+
 /* "function" or "Class::method" of a built-in's FRAME, or NULL for any other. */
 zend_string *vt_frame_name(const zend_execute_data *frame);
 

@@ -82,10 +82,6 @@ static zend_never_inline void throw_abort(vt_blocking_call *call, zval *result)
     }
     vt_warnings_restore(call->warning_levels);
     vt_exception_restore(call->abort);
-    zend_execute_data *frame = call->frame;
-    if (frame && frame->func && ZEND_USER_CODE(frame->func->type)) {
-        zend_rethrow_exception(frame);
-    }
 }
 
 bool vt_blocking_call_end(vt_blocking_call *call, zval *result)

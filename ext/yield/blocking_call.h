@@ -58,6 +58,7 @@ typedef struct vt_call_kind {
     void (*finish)(vt_blocking_call *call);
     /* Whether the call has no server to wait for, so that a stall report must not suggest yielding. */
     bool (*is_local)(zend_execute_data *frame);
+    bool borrows; /* It uses connections that are otherwise used by calls of another kind. */
 } vt_call_kind;
 
 typedef enum {

@@ -1,5 +1,6 @@
 #include "ext/yield/disposal.h"
 
+#include "ext/engine/call_stack.h"
 #include "ext/yield/address_table.h"
 #include "ext/yield/guard.h"
 #include "ext/yield/turns.h"
@@ -14,8 +15,7 @@ typedef struct {
     const zend_object_handlers *handlers;
     zend_object_dtor_obj_t destruct;
     zend_object_free_obj_t free;
-    vt_turn_key (*key)(zend_object *object);
-    bool is_link;
+    vt_disposal_kind kind;
 } watched_class;
 
 /* The objects, owned, that wait for one connection. */
@@ -72,11 +72,12 @@ static vt_turn_key key_in_subject(vt_blocking_call *call, unsigned index)
     return index ? 0 : (vt_turn_key)Z_LVAL(call->subject);
 }
 
+static const vt_call_kind disposal = {.key = key_in_subject, .borrows = true};
+
 static void dispose(vt_job *job)
 {
-    static const vt_call_kind kind = {.key = key_in_subject};
     vt_turn_key key = (vt_turn_key)Z_LVAL(job->value);
-    vt_blocking_call *call = vt_blocking_call_begin(&kind, VT_CALL_NEVER_YIELDS, &job->value);
+    vt_blocking_call *call = vt_blocking_call_begin(&disposal, VT_CALL_NEVER_YIELDS, &job->value);
     backlog *waiting = vt_address_find(backlogs, key);
     if (!call) {
         vt_catch_and_ignore(); /* The objects stay, for the next job or the end of the request. */
@@ -114,38 +115,60 @@ static void destruct(zend_object *object)
 {
     const watched_class *class = class_of(object);
     class->destruct(object);
-    vt_turn_key key = vt_guards_are_active ? class->key(object) : 0;
+    vt_turn_key key = vt_guards_are_active ? class->kind.key(object) : 0;
     if (!key) {
         return;
     }
     if (EG(flags) & EG_FLAGS_OBJECT_STORE_NO_REUSE) {
         /* PHP is calling every destructor, so we will not hear when the last reference goes. */
-        postpone(object, SHUTDOWN_KEY, class->is_link);
+        postpone(object, SHUTDOWN_KEY, class->kind.is_link);
     } else if (vt_turn_user(key)) {
-        postpone(object, key, class->is_link);
-    } else if (class->is_link) {
+        postpone(object, key, class->kind.is_link);
+    } else if (class->kind.is_link) {
         vt_turn_end_transaction(key);
     }
 }
 
-/* A callback's variables are freed in the frame of the guarded call, which has no turn on this connection. */
-static void free_blocking(zend_object *object)
+/* Only where PHP code lets go of it, and the turn is to be had at once: nothing can be refused or postponed here. */
+static vt_blocking_call *begin_slow_free(zend_object *object, const vt_disposal_kind *kind)
 {
-    vt_must_block++;
-    class_of(object)->free(object);
-    vt_must_block--;
+    if (!vt_guards_are_active || !kind->key_if_slow || !vt_wait_can_park() || EG(exception) || !vt_is_in_php_code() ||
+        (EG(flags) & EG_FLAGS_OBJECT_STORE_NO_REUSE)) {
+        return NULL;
+    }
+    zval key;
+    ZVAL_LONG(&key, (zend_long)kind->key_if_slow(object));
+    if (!Z_LVAL(key) || !vt_turn_is_available((vt_turn_key)Z_LVAL(key))) {
+        return NULL;
+    }
+    vt_blocking_call *call = vt_blocking_call_begin(&disposal, 0, &key);
+    call->cancellation = NULL;
+    return call;
 }
 
-void vt_disposal_watch(zend_class_entry *class, vt_turn_key (*key)(zend_object *object), bool is_link)
+static void free_object(zend_object *object)
+{
+    const watched_class *class = class_of(object);
+    vt_blocking_call *call = begin_slow_free(object, &class->kind);
+    /* A callback's variables are freed in the frame of the guarded call, which has no turn on this connection. */
+    vt_must_block += !call;
+    class->free(object);
+    vt_must_block -= !call;
+    if (call) {
+        vt_blocking_call_end(call, NULL);
+    }
+}
+
+void vt_disposal_watch(zend_class_entry *class, vt_disposal_kind kind)
 {
     if (!class) {
         return;
     }
     ZEND_ASSERT(class_count < MAX_CLASSES && "the clients are a fixed set");
     zend_object_handlers *handlers = vt_builtin_handlers(class);
-    classes[class_count++] = (watched_class){handlers, handlers->dtor_obj, handlers->free_obj, key, is_link};
+    classes[class_count++] = (watched_class){handlers, handlers->dtor_obj, handlers->free_obj, kind};
     __atomic_store_n(&handlers->dtor_obj, destruct, __ATOMIC_RELEASE);
-    __atomic_store_n(&handlers->free_obj, free_blocking, __ATOMIC_RELEASE);
+    __atomic_store_n(&handlers->free_obj, free_object, __ATOMIC_RELEASE);
 }
 
 void vt_disposal_deactivate(void)

@@ -5,9 +5,17 @@
 
 #include "ext/yield/blocking_call.h"
 
-/* From a client's prepare(). CLASS may be NULL. KEY names an object's connection, or returns 0. Freeing a statement
- * leaves the connection as it is, whereas freeing a link may close it or roll it back. */
-void vt_disposal_watch(zend_class_entry *class, vt_turn_key (*key)(zend_object *object), bool is_link);
+typedef struct vt_disposal_kind {
+    /* Names the object's connection, or returns 0. */
+    vt_turn_key (*key)(zend_object *object);
+    /* Optional: the same as the object is being freed, if that waits for a reply and may yield meanwhile. */
+    vt_turn_key (*key_if_slow)(zend_object *object);
+    /* Freeing a link may close its connection or roll it back, whereas freeing a statement leaves it as it is. */
+    bool is_link;
+} vt_disposal_kind;
+
+/* From a client's prepare(). CLASS may be NULL. */
+void vt_disposal_watch(zend_class_entry *class, vt_disposal_kind kind);
 
 /* For a call that has the turn and is about to send a new statement, so that the old ones do not pile up. */
 void vt_disposal_free_statements(vt_turn_key key);

@@ -2,6 +2,7 @@
 
 #if __has_include(<ext/mysqlnd/mysqlnd.h>)
 
+#include "ext/engine/call_stack.h"
 #include "ext/yield/disposal.h"
 #include "ext/yield/iteration.h"
 
@@ -41,7 +42,7 @@ static zend_object *object_of(const vt_blocking_call *call)
 static MYSQLND_CONN_DATA *connection_of_call(const vt_blocking_call *call)
 {
     const zend_object *object = object_of(call);
-    if (object && !vt_first_field(object) && !ZEND_USER_CODE(call->frame->func->type)) {
+    if (object && !vt_first_field(object) && !vt_is_in_php_code()) {
         const zval *link = vt_frame_argument(call->frame, 0); /* A statement's or a result's constructor. */
         object = Z_TYPE_P(link) == IS_OBJECT && instanceof_function(Z_OBJCE_P(link), link_class) ? Z_OBJ_P(link) : NULL;
     }
@@ -114,9 +115,9 @@ static vt_turn_key key_of_object(zend_object *object)
 void vt_mysqli_prepare(void)
 {
     if (link_class && statement_class && result_class) {
-        vt_disposal_watch(link_class, key_of_object, true);
-        vt_disposal_watch(statement_class, key_of_object, false);
-        vt_disposal_watch(result_class, key_of_object, false);
+        vt_disposal_watch(link_class, (vt_disposal_kind){.key = key_of_object, .is_link = true});
+        vt_disposal_watch(statement_class, (vt_disposal_kind){.key = key_of_object});
+        vt_disposal_watch(result_class, (vt_disposal_kind){.key = key_of_object});
     }
 }
 

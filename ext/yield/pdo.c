@@ -122,10 +122,14 @@ static void keep_parameters(vt_blocking_call *call, bool is_parked)
     }
 }
 
+static bool has_driver(const pdo_dbh_t *handle, const char *name)
+{
+    return handle && handle->driver && strcmp(handle->driver->driver_name, name) == 0;
+}
+
 static bool is_sqlite(zend_execute_data *frame)
 {
-    const pdo_dbh_t *handle = Z_TYPE(frame->This) == IS_OBJECT ? handle_of(Z_OBJ(frame->This)) : NULL;
-    return handle && handle->driver && strcmp(handle->driver->driver_name, "sqlite") == 0;
+    return Z_TYPE(frame->This) == IS_OBJECT && has_driver(handle_of(Z_OBJ(frame->This)), "sqlite");
 }
 
 static const vt_call_kind kind = {
@@ -198,16 +202,29 @@ static void free_pdo(zend_object *object)
     next_free(object);
 }
 
-/* The statement of a failed query() belongs to its handle, and must go when that says so. */
+/* NULL for the statement of a failed query(), which belongs to its handle and must go when that says so. */
+static const zend_object *owner_of(const pdo_stmt_t *statement)
+{
+#if PHP_VERSION_ID >= 80500
+    return statement->database_object_handle;
+#else
+    return Z_ISUNDEF(statement->database_object_handle) ? NULL : Z_OBJ(statement->database_object_handle);
+#endif
+}
+
 static vt_turn_key key_of_statement(zend_object *object)
 {
     const pdo_stmt_t *statement = php_pdo_stmt_fetch_object(object);
-#if PHP_VERSION_ID >= 80500
-    bool owns_handle = statement->database_object_handle != NULL;
-#else
-    bool owns_handle = !Z_ISUNDEF(statement->database_object_handle);
-#endif
-    return owns_handle ? key_of_handle(statement->dbh) : 0;
+    return owner_of(statement) ? key_of_handle(statement->dbh) : 0;
+}
+
+/* PostgreSQL is asked to deallocate a statement that it has prepared. The collector may have freed the PDO first. */
+static vt_turn_key key_if_prepared(zend_object *object)
+{
+    const pdo_stmt_t *statement = php_pdo_stmt_fetch_object(object);
+    const zend_object *owner = statement->supports_placeholders != PDO_PLACEHOLDER_NONE ? owner_of(statement) : NULL;
+    bool is_slow = owner && !(OBJ_FLAGS(owner) & IS_OBJ_FREE_CALLED) && has_driver(statement->dbh, "pgsql");
+    return is_slow ? key_of_handle(statement->dbh) : 0;
 }
 
 void vt_pdo_prepare(void)
@@ -220,8 +237,8 @@ void vt_pdo_prepare(void)
     next_free = handlers->free_obj;
     __atomic_store_n(&handlers->get_method, get_method, __ATOMIC_RELEASE);
     __atomic_store_n(&handlers->free_obj, free_pdo, __ATOMIC_RELEASE);
-    vt_disposal_watch(pdo_class, vt_pdo_key, true);
-    vt_disposal_watch(statement_class, key_of_statement, false);
+    vt_disposal_watch(pdo_class, (vt_disposal_kind){.key = vt_pdo_key, .is_link = true});
+    vt_disposal_watch(statement_class, (vt_disposal_kind){.key = key_of_statement, .key_if_slow = key_if_prepared});
 }
 
 void vt_pdo_set_exclusive(zend_object *object)

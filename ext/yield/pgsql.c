@@ -58,10 +58,11 @@ static vt_turn_key connect_key(vt_blocking_call *call, unsigned index)
 
 static void connect_link(const vt_guard *guard, INTERNAL_FUNCTION_PARAMETERS)
 {
-    static const vt_call_kind connect_kind = {.key = connect_key};
+    static const vt_call_kind plain = {.key = connect_key}, persistent = {.key = connect_key, .borrows = true};
+    const vt_call_kind *connect_kind = guard->flags & IS_PERSISTENT ? &persistent : &plain;
     if (Z_TYPE_P(vt_frame_argument(execute_data, 0)) == IS_STRING &&
         (ZEND_NUM_ARGS() < 2 || Z_TYPE_P(vt_frame_argument(execute_data, 1)) == IS_LONG)) {
-        vt_guard_run(&(vt_guard){.kind = &connect_kind, guard->flags, .original = guard->original}, execute_data,
+        vt_guard_run(&(vt_guard){.kind = connect_kind, guard->flags, .original = guard->original}, execute_data,
                      return_value);
     } else {
         vt_guard_run_alone(guard, "pass a string and an int", execute_data, return_value);
@@ -113,5 +114,5 @@ void vt_pgsql_guard(void)
 
 void vt_pgsql_prepare(void)
 {
-    vt_disposal_watch(link_class, key_of_object, true);
+    vt_disposal_watch(link_class, (vt_disposal_kind){.key = key_of_object, .is_link = true});
 }

@@ -197,7 +197,7 @@ static vt_turn_key persistent_key(vt_blocking_call *call, unsigned index)
 
 static void connect_persistently(const vt_guard *guard, INTERNAL_FUNCTION_PARAMETERS)
 {
-    static const vt_call_kind persistent = {.key = persistent_key, .set_parked = set_parked};
+    static const vt_call_kind persistent = {.key = persistent_key, .set_parked = set_parked, .borrows = true};
     if (Z_TYPE_P(vt_frame_argument(execute_data, 0)) == IS_STRING &&
         Z_TYPE_P(vt_frame_argument(execute_data, 1)) <= IS_STRING) {
         vt_guard_run(&(vt_guard){.kind = &persistent, guard->flags, .original = guard->original}, execute_data,

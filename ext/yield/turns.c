@@ -356,6 +356,12 @@ vt_caller *vt_turn_user(vt_turn_key key)
     return turn ? user_of(turn) : NULL;
 }
 
+bool vt_turn_is_available(vt_turn_key key)
+{
+    const vt_turn *turn = vt_address_find(turns, key);
+    return !turn || (turn->holder->fiber == EG(active_fiber) && !turn->holder->waiter);
+}
+
 void vt_turn_evict(vt_turn_key key, const char *closer)
 {
     const vt_caller *user = vt_turn_user(key);
@@ -372,7 +378,7 @@ bool vt_turns_any_in_use(const vt_call_kind *kind)
     if (turns) {
         const vt_turn *turn;
         ZEND_HASH_FOREACH_PTR(turns, turn)
-            if (turn->kind == kind && user_of(turn)) {
+            if ((turn->kind == kind || turn->kind->borrows) && user_of(turn)) {
                 return true;
             }
         ZEND_HASH_FOREACH_END();

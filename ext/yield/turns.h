@@ -24,10 +24,13 @@ bool vt_turns_forbid_yielding(const vt_caller *caller);
 /* The coroutine whose call or transaction would be disturbed if the running code used the connection now, or NULL. */
 vt_caller *vt_turn_user(vt_turn_key key);
 
+/* Whether a call of the running code would get the turn without waiting. */
+bool vt_turn_is_available(vt_turn_key key);
+
 /* Makes the call that is parked on the connection, if any, throw an Error that says that CLOSER closed it. */
 void vt_turn_evict(vt_turn_key key, const char *closer);
 
-/* Whether there is such a user of any connection that a call of KIND is using. */
+/* Whether there is such a user of any connection that calls of KIND may use. */
 bool vt_turns_any_in_use(const vt_call_kind *kind);
 
 /* Who holds the connection that CALL is queued for, or NULL. */

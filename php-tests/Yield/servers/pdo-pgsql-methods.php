@@ -25,6 +25,21 @@ together('cursors', function (int $i) use ($pdo): int {
 Amp\delay(0);
 show('statements left on the server', $pdo->query('SELECT COUNT(*) - 1 FROM pg_prepared_statements')->fetchColumn());
 
+show('dropping a statement yields', started(function () use ($pdo): bool {
+    $statement = $pdo->query('SELECT 1');
+    return lets_others_run(function () use (&$statement): void {
+        $statement = null;
+    });
+})->await());
+$rows = $pdo->prepare('SELECT generate_series(1, 2)', [PDO::ATTR_CURSOR => PDO::CURSOR_SCROLL]);
+$rows->execute();
+$query = started(fn () => $pdo->query(slow_query(1, 0.1))->fetchColumn());
+show('a cancelled foreach', cancelled(function () use ($rows): void {
+    foreach ($rows as $row) {
+        echo "not reached\n";
+    }
+}, 0), $query->await());
+
 $pdo->exec('LISTEN news');
 $listener = started(fn () => $pdo->pgsqlGetNotify(PDO::FETCH_ASSOC, FOR_EVER * 1000)['payload']);
 database()->exec("NOTIFY news, 'hello'");

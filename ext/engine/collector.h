@@ -21,9 +21,4 @@ static zend_always_inline zend_get_gc_buffer *vt_collector_buffer(void)
     return &EG(get_gc_buffer);
 }
 
-void vt_collector_startup(void);
-
-/* Where the engine does not, makes Fiber's HANDLERS report the object whose built-in method a fiber waits in. */
-void vt_collector_mend_fibers(zend_object_handlers *handlers);
-
 #endif

@@ -3,6 +3,7 @@
 #include "ext/engine/collector.h"
 #include "ext/engine/engine.h"
 #include "ext/engine/exception.h"
+#include "ext/engine/fiber_repairs.h"
 #include "ext/engine/stack_guards.h"
 #include "ext/engine/xdebug.h"
 
@@ -35,7 +36,7 @@ void vt_coroutine_handlers_init(zend_object_handlers *handlers)
     zend_object *sample = zend_ce_fiber->create_object(zend_ce_fiber);
     fiber_handlers = sample->handlers;
     OBJ_RELEASE(sample);
-    vt_collector_mend_fibers((zend_object_handlers *)fiber_handlers);
+    vt_fiber_repair_handlers((zend_object_handlers *)fiber_handlers);
     *handlers = *fiber_handlers;
 }
 
@@ -239,7 +240,7 @@ void vt_coroutines_startup(void)
     callable_name = zend_string_init_interned(ZEND_STRL("Revolt\\EventLoop::run"), true);
     vt_switch_startup();
     vt_guards_startup();
-    vt_collector_startup();
+    vt_fiber_repairs_startup();
     vt_xdebug_startup();
 }
 

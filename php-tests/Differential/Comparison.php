@@ -11,16 +11,27 @@ use Voltaic\Tests\Support\Php;
 use Voltaic\Tests\Support\Process;
 use Voltaic\Tests\Support\TemporaryDirectory;
 
-/** Runs generated programs on the originals and on the extension, and compares their traces. */
+/**
+ * Runs generated programs on the originals and on the extension, and compares their traces.
+ * A chaotic program runs on the extension alone, and its trace only says that it ended.
+ */
 final class Comparison
 {
-    /** Collections would come at different moments. Without them cycles stay, which a debug build calls leaks. */
-    private const INI = ['zend.enable_gc' => 0, 'zend.assertions' => -1, 'zend.exception_ignore_args' => 1]
-        + (PHP_DEBUG ? ['report_memleaks' => 0] : []);
+    public const SURVIVED = "survived\n";
+
+    /** Cycles that are left at the end are what a debug build calls leaks. */
+    private const COMMON_INI = ['zend.assertions' => -1] + (PHP_DEBUG ? ['report_memleaks' => 0] : []);
+
+    /** Collections would come at different moments. */
+    private const INI = ['zend.enable_gc' => 0, 'zend.exception_ignore_args' => 1] + self::COMMON_INI;
+    private const CHAOS_INI = ['zend.exception_ignore_args' => 0] + Php::OPCACHE['JIT'] + self::COMMON_INI;
 
     /** @param bool $lifetimes whether to compare when values are destroyed; turn it off to see other faults first */
-    public function __construct(private readonly Mode $mode, private readonly bool $lifetimes = true)
-    {
+    public function __construct(
+        private readonly Mode $mode,
+        private readonly bool $lifetimes = true,
+        private readonly bool $chaos = false,
+    ) {
     }
 
     /**
@@ -30,13 +41,15 @@ final class Comparison
     public function differences(int $first, int $count, array $omitted = []): array
     {
         $directory = new TemporaryDirectory();
-        $child = fn (string $name) => Php::file(
-            __DIR__ . '/trace.php',
-            ...array_map(strval(...), ["$directory->path/$name", $this->mode->value, $first, $count, ...$omitted]),
-        )->ini(self::INI)->timeout(5 + $count / 20);
-        $originals = $child('originals')->onOriginals()->start();
+        $arguments = array_map(strval(...), [$this->mode->value, (int) $this->chaos, $first, $count, ...$omitted]);
+        $child = fn (string $name) => Php::file(__DIR__ . '/trace.php', "$directory->path/$name", ...$arguments)
+            ->ini($this->chaos ? self::CHAOS_INI : self::INI)
+            ->timeout(5 + $count / ($this->chaos ? 5 : 20));
+        $originals = $this->chaos ? null : $child('originals')->onOriginals()->start();
         $extension = $child('extension')->start();
-        $expected = $this->traces($originals, "$directory->path/originals", 'the originals');
+        $expected = $originals
+            ? $this->traces($originals, "$directory->path/originals", 'the originals')
+            : [...array_fill(0, $count, self::SURVIVED), ''];
         $actual = $this->traces($extension, "$directory->path/extension", 'the extension');
 
         $differ = new Differ(new UnifiedDiffOutputBuilder("--- originals\n+++ extension\n"));
@@ -54,19 +67,24 @@ final class Comparison
     {
         $omitted = [];
         $deadline = hrtime(true) + 20e9;
-        for ($step = 1; $step <= self::lastStep($seed, $omitted) && hrtime(true) < $deadline; $step++) {
-            $isPresent = str_contains(ProgramGenerator::generate($seed, $omitted), "step($step,");
+        for ($step = 1; $step <= $this->lastStep($seed, $omitted) && hrtime(true) < $deadline; $step++) {
+            $isPresent = str_contains($this->program($seed, $omitted), "step($step,");
             if ($isPresent && $smaller = $this->differences($seed, 1, [...$omitted, $step])) {
                 $omitted[] = $step;
                 $diff = $smaller[$seed];
             }
         }
-        return "Seed $seed, mode {$this->mode->value}:\n\n" . ProgramGenerator::generate($seed, $omitted) . "\n$diff";
+        return "Seed $seed, mode {$this->mode->value}:\n\n" . $this->program($seed, $omitted) . "\n$diff";
     }
 
-    private static function lastStep(int $seed, array $omitted): int
+    private function program(int $seed, array $omitted): string
     {
-        preg_match_all('/step\((\d+),/', ProgramGenerator::generate($seed, $omitted), $matches);
+        return ProgramGenerator::generate($seed, $omitted, $this->chaos);
+    }
+
+    private function lastStep(int $seed, array $omitted): int
+    {
+        preg_match_all('/step\((\d+),/', $this->program($seed, $omitted), $matches);
         return (int) max([0, ...$matches[1]]);
     }
 

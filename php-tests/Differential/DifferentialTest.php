@@ -13,10 +13,19 @@ final class DifferentialTest extends TestCase
     public function testRandomProgramsLeaveTheSameTraceAsOnTheOriginals(Mode $mode, int $first, int $count): void
     {
         self::assertTrue(Environment::isNative(), 'Without the extension there is nothing to compare');
-        $comparison = new Comparison($mode);
-        $differences = $comparison->differences($first, $count);
-        $seed = array_key_first($differences);
-        self::assertCount(0, $differences, $differences ? $comparison->explain($seed, $differences[$seed]) : '');
+        self::assertAgreement(new Comparison($mode), $first, $count);
+    }
+
+    /** @dataProvider chaoticBatches */
+    public function testChaoticProgramsRunToTheirEnd(Mode $mode, int $first, int $count): void
+    {
+        self::assertAgreement(new Comparison($mode, chaos: true), $first, $count);
+    }
+
+    public static function chaoticBatches(): iterable
+    {
+        yield 'default driver' => [Mode::Plain, 1, 30];
+        yield 'wrapped driver' => [Mode::Wrapped, 1001, 10];
     }
 
     public static function batches(): iterable
@@ -24,5 +33,12 @@ final class DifferentialTest extends TestCase
         yield 'default driver' => [Mode::Plain, 1, 400];
         yield 'wrapped driver' => [Mode::Wrapped, 1001, 150];
         yield 'select driver' => [Mode::Select, 2001, 100];
+    }
+
+    private static function assertAgreement(Comparison $comparison, int $first, int $count): void
+    {
+        $differences = $comparison->differences($first, $count);
+        $seed = array_key_first($differences);
+        self::assertCount(0, $differences, $differences ? $comparison->explain($seed, $differences[$seed]) : '');
     }
 }

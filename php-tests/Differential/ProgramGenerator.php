@@ -165,27 +165,33 @@ final class ProgramGenerator
     ];
 
     private readonly Randomizer $random;
+    private readonly array $grammar;
     private int $depth = 0;
     private int $steps = 0;
     private int $closures = 0;
 
     /** @param list<int> $omitted steps to leave out, which changes nothing else in the program */
-    private function __construct(int $seed, private readonly array $omitted)
-    {
+    private function __construct(
+        private readonly int $seed,
+        private readonly array $omitted,
+        private readonly bool $chaos,
+    ) {
+        $this->grammar = array_merge_recursive(self::GRAMMAR, $chaos ? Chaos::GRAMMAR : []);
         $this->random = new Randomizer(new Xoshiro256StarStar($seed));
     }
 
-    public static function generate(int $seed, array $omitted = []): string
+    public static function generate(int $seed, array $omitted = [], bool $chaos = false): string
     {
-        $generator = new self($seed, $omitted);
+        $generator = new self($seed, $omitted, $chaos);
         $handler = $generator->random->getInt(0, 2) ? "EventLoop::setErrorHandler(\$w->handleError(...));\n" : '';
-        return "declare(strict_types=1); use Amp\Future; use Revolt\EventLoop;\n$handler" . $generator->steps(3, 12);
+        $steps = $chaos ? $generator->steps(12, 40) : $generator->steps(3, 12);
+        return "declare(strict_types=1); use Amp\Future; use Revolt\EventLoop;\n$handler$steps";
     }
 
     private function expand(string $template): string
     {
         return preg_replace_callback('/\{(\w+)}/', function (array $match): string {
-            $choices = self::GRAMMAR[$match[1]] ?? null;
+            $choices = $this->grammar[$match[1]] ?? null;
             return $choices
                 ? $this->expand($choices[$this->random->getInt(0, count($choices) - 1)])
                 : $this->{$match[1]}();
@@ -219,10 +225,28 @@ final class ProgramGenerator
         return "{\n$code" . str_repeat('    ', $this->depth) . '}';
     }
 
+    /**
+     * A function's block, which may end in `finally`.
+     *
+     * @param \Closure(): string $code
+     */
+    private function body(bool $mayHaveFinally, \Closure $code): string
+    {
+        $block = $this->block($code);
+        return $mayHaveFinally && $this->random->getInt(0, 1)
+            ? "{ try $block finally " . $this->block(fn () => $this->steps(1, 2)) . ' }'
+            : $block;
+    }
+
+    private function destructible(): string
+    {
+        return $this->expand($this->depth < self::MAX_DEPTH - 1 ? '{destructor}' : '$w->value()');
+    }
+
     private function closure(string $end): string
     {
         $number = ++$this->closures;
-        $body = $this->block(fn () => $this->line("\$w->enter($number, \$argument);")
+        $body = $this->body($this->chaos, fn () => $this->line("\$w->enter($number, \$argument);")
             . $this->line($this->random->getInt(0, 3) ? '' : '$argument = null;')
             . $this->steps(0, 3)
             . $this->line($this->expand($end)));
@@ -244,7 +268,8 @@ final class ProgramGenerator
 
     private function generator(): string
     {
-        $body = $this->block(fn () => $this->line($this->expand('yield {future};'))
+        $mayHaveFinally = $this->chaos && Chaos::hasFinallyInGenerators($this->seed);
+        $body = $this->body($mayHaveFinally, fn () => $this->line($this->expand('yield {future};'))
             . $this->steps(0, 1)
             . $this->line($this->expand('yield "key" => {future};'))
             . $this->line($this->expand('{generatorEnd}')));

@@ -21,6 +21,7 @@ use function Amp\async;
  *
  * The order in which the cycle collector destroys things is unspecified, so it must find at most one thing that
  * the trace would show: it never starts by itself, and every waiting fiber but one is kept reachable from here.
+ * With a Chaos, neither holds.
  */
 final class World
 {
@@ -43,7 +44,7 @@ final class World
     private bool $mayAbandonFiber = true;
 
     /** @param resource $socket always readable and writable */
-    private function __construct(public readonly mixed $socket)
+    private function __construct(public readonly mixed $socket, public readonly ?Chaos $chaos)
     {
         $this->local = new FiberLocal($this->value(...));
         $this->foreignToken = new ForeignCancellation();
@@ -52,18 +53,20 @@ final class World
     /** Runs a program on a fresh driver and returns its trace. */
     public static function trace(string $program, Mode $mode, mixed $socket): string
     {
-        $world = new self($socket);
-        TestCase::resetLoop($mode->createDriver($world->note(...)));
-        $world->catchSignal();
-        (static fn (World $w) => eval($program))($world);
-        $world->drain();
-        $world->futures = $world->deferreds = $world->sources = $world->tokens = $world->intervals = [];
-        $world->subscriptions = [];
-        $world->drain();
-        $world->note('left: ' . Description::of(EventLoop::getIdentifiers()));
-        $world->stepsLeft = 0;
-        pcntl_signal_dispatch();
+        $world = new self($socket, null);
+        $world->run(static fn (World $w) => eval($program), $mode);
         return $world->trace;
+    }
+
+    /** Runs a chaotic program, from a file because the JIT compiles nothing else. It goes on during shutdown. */
+    public static function survive(string $path, Mode $mode, mixed $socket, Chaos $chaos): void
+    {
+        try {
+            (new self($socket, $chaos))->run(static fn (World $w) => require $path, $mode);
+        } catch (\Throwable) {
+            // A destructor may throw anywhere.
+        }
+        $chaos->stopThrowing();
     }
 
     public function step(int $number, \Closure $action): void
@@ -71,8 +74,9 @@ final class World
         if ($this->stepsLeft-- <= 0) {
             return;
         }
-        $this->busyFibers[$key = $this->stepsLeft] = \Fiber::getCurrent();
+        $this->busyFibers[$key = $this->stepsLeft] = $this->chaos ? null : \Fiber::getCurrent();
         try {
+            $this->chaos?->beforeStep();
             $this->note("step $number: " . Description::of($action()));
         } catch (\Throwable $error) {
             $this->note("step $number threw " . Description::of($error));
@@ -185,6 +189,20 @@ final class World
             }
         });
         $this->mayAbandonFiber = false;
+    }
+
+    private function run(\Closure $program, Mode $mode): void
+    {
+        TestCase::resetLoop($mode->createDriver($this->note(...)));
+        $this->chaos || $this->catchSignal();
+        $program($this);
+        $this->drain();
+        $this->futures = $this->deferreds = $this->sources = $this->tokens = $this->intervals = [];
+        $this->subscriptions = [];
+        $this->drain();
+        $this->note('left: ' . Description::of(EventLoop::getIdentifiers()));
+        $this->stepsLeft = $this->chaos ? $this->stepsLeft : 0;
+        pcntl_signal_dispatch();
     }
 
     /** The signal is fatal until a tick has activated a watcher for it. */

@@ -3,7 +3,9 @@
 /*
  * Compares the extension with the originals on many random programs, and explains the first few that differ.
  * Usage: tools/run php-tests/Differential/compare.php [--first=1] [--count=100000] [--mode=plain|wrapped|select]
- *                  [--explain=3] [--ignore-lifetimes]
+ *                  [--explain=3] [--ignore-lifetimes] [--chaos]
+ * --chaos looks for crashes instead (see Chaos). Give it a memory checker in VOLTAIC_TEST_WRAPPER, as .ci/run does.
+ * Many times faster: USE_ZEND_ALLOC=0 MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0.
  */
 
 declare(strict_types=1);
@@ -19,9 +21,10 @@ if (!Environment::isNative()) {
     exit(2);
 }
 
-$options = getopt('', ['first:', 'count:', 'mode:', 'explain:', 'ignore-lifetimes'])
+$options = getopt('', ['first:', 'count:', 'mode:', 'explain:', 'ignore-lifetimes', 'chaos'])
     + ['first' => 1, 'count' => 100_000, 'mode' => 'plain', 'explain' => 3];
-$comparison = new Comparison(Mode::from($options['mode']), !isset($options['ignore-lifetimes']));
+$mode = Mode::from($options['mode']);
+$comparison = new Comparison($mode, !isset($options['ignore-lifetimes']), isset($options['chaos']));
 $end = $options['first'] + $options['count'];
 $differing = [];
 

@@ -1,18 +1,30 @@
 <?php
 
-/* The child of a Comparison. Usage: trace.php OUTPUT MODE FIRST_SEED COUNT [OMITTED_STEP...] */
+/* The child of a Comparison. Usage: trace.php OUTPUT MODE CHAOS FIRST_SEED COUNT [OMITTED_STEP...] */
 
 declare(strict_types=1);
 
 namespace Voltaic\Tests\Differential;
 
-[, $path, $mode, $first, $count] = $argv;
-$omitted = array_map(intval(...), array_slice($argv, 5));
+[, $path, $mode, $chaos, $first, $count] = $argv;
+$omitted = array_map(intval(...), array_slice($argv, 6));
 $output = fopen($path, 'w');
 [$socket, $peer] = stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0);
 fwrite($peer, 'never read');
 
 for ($seed = (int) $first; $seed < $first + $count; $seed++) {
-    $trace = World::trace(ProgramGenerator::generate($seed, $omitted), Mode::from($mode), $socket);
-    fwrite($output, "$trace\0");
+    $program = ProgramGenerator::generate($seed, $omitted, (bool) $chaos);
+    if (!$chaos) {
+        fwrite($output, World::trace($program, Mode::from($mode), $socket) . "\0");
+        continue;
+    }
+    // A process for each, so that what one leaves behind meets the shutdown and not the next program.
+    file_put_contents("$path-$seed.php", "<?php $program");
+    gc_collect_cycles(); // Each starts with no roots, whatever the batch.
+    if (($child = pcntl_fork()) === 0) {
+        World::survive("$path-$seed.php", Mode::from($mode), $socket, new Chaos($seed, Mode::from($mode)));
+        exit;
+    }
+    pcntl_waitpid($child, $status);
+    fwrite($output, ($status === 0 ? Comparison::SURVIVED : "ended with wait status $status\n") . "\0");
 }

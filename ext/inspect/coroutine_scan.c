@@ -125,6 +125,7 @@ static void describe_waiter(const scan *self, vt_coroutine_view *view, const vt_
         view->behind = related(&self->behind, target);
     } else {
         view->target_class = target->ce;
+        view->has_lock_holder = vt_lock_holder_of(target, &view->lock_holder);
     }
 }
 

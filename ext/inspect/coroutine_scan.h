@@ -4,6 +4,7 @@
 
 #include "ext/engine/trace.h"
 #include "ext/revolt/watchers.h"
+#include "ext/shared/owner.h"
 
 typedef enum {
     VT_STATE_RUNNING, /* Also one that has resumed the running fiber by hand. */
@@ -28,6 +29,8 @@ typedef struct vt_coroutine_view {
     bool is_queued;    /* That call waits for a connection, which the coroutine `holder` is using. */
     uint32_t holder;
     const zend_class_entry *target_class;
+    bool has_lock_holder; /* It waits for a Mutex or a Once that somebody has. */
+    vt_lock_holder lock_holder;
     vt_site future_site;
     uint32_t pending_futures;
     HashTable *behind;         /* The ids of the coroutines that are to settle those futures. */

@@ -75,6 +75,14 @@ static void append_range(smart_str *text, const char *prefix, time_range range, 
     smart_str_appends(text, suffix);
 }
 
+static void append_holder(smart_str *text, vt_lock_holder holder)
+{
+    smart_str_append_printf(text, holder.coroutine ? " held by coroutine #%u" : " held by {main}", holder.coroutine);
+    if (holder.thread) {
+        smart_str_append_printf(text, " of %s %d", USING_ZTS ? "thread" : "process", holder.thread);
+    }
+}
+
 /* The part of a wait's description that a group has in common. */
 static zend_string *describe_wait(const vt_coroutine_view *view)
 {
@@ -101,6 +109,9 @@ static zend_string *describe_wait(const vt_coroutine_view *view)
     }
     if (view->target_class) {
         smart_str_append_printf(&text, " (%s)", ZSTR_VAL(view->target_class->name));
+    }
+    if (view->has_lock_holder) {
+        append_holder(&text, view->lock_holder);
     }
     if (view->call) {
         smart_str_append_printf(&text, view->is_queued ? " in %s()" : " (%s)", ZSTR_VAL(view->call));

@@ -39,6 +39,12 @@ static void describe_wait(zval *wait, const vt_coroutine_view *view)
     if (view->target_class) {
         add_assoc_str(wait, "class", zend_string_copy(view->target_class->name));
     }
+    if (view->has_lock_holder) {
+        add_assoc_long(wait, "holder", view->lock_holder.coroutine);
+        if (view->lock_holder.thread) {
+            add_assoc_long(wait, "holder_pid", view->lock_holder.thread);
+        }
+    }
     if (view->call) {
         add_assoc_str(wait, "call", zend_string_copy(view->call));
     }

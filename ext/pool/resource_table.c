@@ -3,6 +3,9 @@
 /* Keeps the cost of finding a pool full constant, however large it is. */
 #define RECORDS_PER_SEARCH 32
 
+/* Arrays that differ only below this share a hash. */
+#define HASHED_DEPTH 64
+
 void vt_resource_table_init(vt_resource_table *table, void (*on_lost)(vt_resource_table *, zend_long, uint64_t))
 {
     *table = (vt_resource_table){.on_lost = on_lost};
@@ -30,14 +33,46 @@ static zend_always_inline uint64_t shallow_identity(const zval *value)
     }
 }
 
+static uint64_t mix(uint64_t hash, uint64_t part)
+{
+    hash = (hash ^ part) * 0x9e3779b97f4a7c15;
+    return hash ^ hash >> 32;
+}
+
+/* KNOWN, made when first needed, has the hashes of nested arrays: one may occur exponentially often. */
+/* NOLINTNEXTLINE(misc-no-recursion): HASHED_DEPTH bounds it. */
+static uint64_t hash_of_array(zend_array *array, unsigned depth, HashTable **known)
+{
+    zend_ulong identity = (uintptr_t)array / ZEND_MM_ALIGNMENT + ((zend_ulong)depth << 56), index;
+    const zval *found = *known ? zend_hash_index_find(*known, identity) : NULL;
+    if (found) {
+        return (uint64_t)Z_LVAL_P(found);
+    }
+    uint64_t hash = IS_ARRAY;
+    zend_string *key;
+    zval *element, entry;
+    ZEND_HASH_FOREACH_KEY_VAL(array, index, key, element)
+        bool descends = Z_TYPE_P(element) == IS_ARRAY && depth < HASHED_DEPTH;
+        hash = mix(hash, key ? zend_string_hash_val(key) : index);
+        hash = mix(hash, descends ? hash_of_array(Z_ARR_P(element), depth + 1, known) : shallow_identity(element));
+    ZEND_HASH_FOREACH_END();
+    if (depth > 0 && GC_REFCOUNT(array) > 1) {
+        ZVAL_LONG(&entry, (zend_long)hash);
+        *known = *known ? *known : zend_new_array(0);
+        zend_hash_index_add_new(*known, identity, &entry);
+    }
+    return hash;
+}
+
 static zend_always_inline zend_ulong hash_of(const zval *value)
 {
-    uint64_t hash = shallow_identity(value);
-    if (Z_TYPE_P(value) == IS_ARRAY) {
-        zval *element;
-        ZEND_HASH_FOREACH_VAL(Z_ARR_P(value), element)
-            hash = hash * 31 + shallow_identity(element);
-        ZEND_HASH_FOREACH_END();
+    if (EXPECTED(Z_TYPE_P(value) != IS_ARRAY)) {
+        return shallow_identity(value);
+    }
+    HashTable *known = NULL;
+    uint64_t hash = hash_of_array(Z_ARR_P(value), 0, &known);
+    if (known) {
+        zend_array_destroy(known);
     }
     return hash;
 }

@@ -5,6 +5,7 @@
  */
 #include "ext/shared/owner.h"
 
+#include "ext/amp/coroutine_id.h"
 #include "ext/shared/errors.h"
 #include "ext/wait/wait.h"
 
@@ -35,6 +36,7 @@ void vt_owner_take(vt_lockable *lockable, vt_lock *lock)
 {
     ZEND_ASSERT(!lockable->owner && "the queue admits one owner at a time");
     vt_lock_set(lock, &lockable->owner, caller());
+    atomic_store_explicit(&lockable->shown_id, vt_coroutine_id(EG(active_fiber)), memory_order_relaxed);
     locks_held++;
 }
 
@@ -149,10 +151,11 @@ bool vt_lock_holder_of(const zend_object *object, vt_lock_holder *holder)
     if (!handle || !vt_handle_usable(handle) || (handle->kind != VT_KIND_MUTEX && handle->kind != VT_KIND_ONCE)) {
         return false;
     }
-    uint64_t owner = vt_lock_peek(&((const vt_lockable *)handle->object)->owner);
+    const vt_lockable *lockable = (const vt_lockable *)handle->object;
+    uint64_t owner = vt_lock_peek(&lockable->owner);
     uint32_t participant = vt_owner_participant(owner);
     holder->thread = participant == vt_self_id ? 0 : vt_participant_at(vt_slot_of(participant))->thread;
-    holder->coroutine = (uint32_t)owner;
+    holder->coroutine = lockable->shown_id;
     return owner;
 }
 

@@ -92,8 +92,8 @@ final class MetricsTest extends TestCase
             echo Voltaic\stats()['oxphp_shared_objects_total'], "\n", Voltaic\metrics();
             PHP)->output();
         self::assertStringStartsWith("1\n", $output);
-        self::assertStringContainsString("\noxphp_shared_channel_count 1\n", $output);
-        self::assertStringContainsString(" counter\noxphp_shared_channel_items_sent_total 2\n", $output);
+        self::assertStringContainsString('oxphp_shared_channel_count{channel_id="1"} 1', $output);
+        self::assertStringContainsString('oxphp_shared_channel_items_sent_total{channel_id="1"} 2', $output);
     }
 
     public function testOffloadedTasks(): void

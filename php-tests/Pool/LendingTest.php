@@ -13,6 +13,7 @@ use Async\PoolException;
 use Async\TimeoutException;
 use Revolt\EventLoop;
 use Voltaic\Tests\Support\ForeignCancellation;
+use Voltaic\Tests\Support\Php;
 
 use function Amp\async;
 use function Amp\delay;
@@ -333,5 +334,22 @@ class LendingTest extends PoolTestCase
         self::assertNull($pool->tryAcquire());
         $this->assertNoted(true);
         self::assertTrue(is_resource($kept) && is_resource($replacement));
+    }
+
+    /** With one hash for all, or a walk over every path in the settings, the child would be timed out. */
+    public function testResourcesMayDifferOnlyDeepInside(): void
+    {
+        $php = Php::code(<<<'PHP'
+            for ($i = 0, $settings = [1]; $i < 40; $i++) {
+                $settings = [$settings, $settings];
+            }
+            $pool = new Async\Pool(function () use (&$made, $settings) {
+                return ['link' => ['id' => [++$made], 'settings' => $made === 1 ? $settings : null]];
+            }, max: 60_000);
+            $resources = array_map(fn () => $pool->acquire(), range(1, 60_000));
+            array_map($pool->release(...), $resources);
+            echo $pool->idleCount();
+            PHP);
+        self::assertSame('60000', $php->output());
     }
 }

@@ -3,11 +3,13 @@
 #include "ext/engine/hooks.h"
 #include "ext/engine/object.h"
 
-#include <Optimizer/zend_func_info.h>
 #include <zend_vm.h>
 
 /* How many callers are searched for a loop or an unfinished expression. */
 #define SEARCHED_CALLERS 64
+
+/* Under the JIT, following the code keeps it out of the compiled loop, whose end is the point that is wanted. */
+#define LONGEST_JIT_PURSUIT 16
 
 /* A function that returns at once. See call_empty_function(). */
 typedef struct empty_function {
@@ -21,6 +23,7 @@ ZEND_TLS empty_function empty;
 ZEND_TLS const zend_execute_data *frame_before_effect;
 ZEND_TLS const zend_execute_data *last_frame; /* Where the flag was last set again. Only compared. */
 ZEND_TLS const zend_op *last_op;
+ZEND_TLS uint32_t pursued;
 
 static bool is_user(const zend_execute_data *frame)
 {
@@ -64,6 +67,35 @@ bool vt_frame_is_cleaning_up(const zend_execute_data *frame)
 bool vt_fiber_is_cleaning_up(const zend_fiber *fiber)
 {
     return vt_frame_is_cleaning_up(fiber->execute_data);
+}
+
+static bool may_have_jit(void)
+{
+    const char *mode = zend_ini_string_ex(ZEND_STRL("opcache.jit"), false, NULL);
+    return mode && strcasecmp(mode, "disable") != 0 && zend_ini_long(ZEND_STRL("opcache.jit_buffer_size"), false) > 0;
+}
+
+static bool is_jump_target(const zend_op_array *code, const zend_op *target)
+{
+    for (const zend_op *op = code->opcodes; op < target; op++) {
+        uint32_t flags = zend_get_opcode_flags(op->opcode);
+        if (((ZEND_VM_OP1_FLAGS(flags) & ZEND_VM_OP_MASK) == ZEND_VM_OP_JMP_ADDR &&
+             OP_JMP_ADDR(op, op->op1) == target) ||
+            ((ZEND_VM_OP2_FLAGS(flags) & ZEND_VM_OP_MASK) == ZEND_VM_OP_JMP_ADDR &&
+             OP_JMP_ADDR(op, op->op2) == target) ||
+            ((flags & ZEND_VM_EXT_MASK) == ZEND_VM_EXT_JMP_ADDR &&
+             ZEND_OFFSET_TO_OPLINE(op, op->extended_value) == target)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether the frame has certainly just returned from a call, and not jumped past one as `?->` does. */
+static bool follows_call(const zend_execute_data *frame)
+{
+    return position_of(frame) > 0 && is_call(frame->opline - 1) &&
+           !is_jump_target(&frame->func->op_array, frame->opline);
 }
 
 /* NULL unless OP is one of the jumps that loops are made of. */
@@ -138,14 +170,21 @@ static bool reads_temporary(const zend_op *op)
     return !iterates && ((op->op1_type | op->op2_type) & (IS_TMP_VAR | IS_VAR));
 }
 
+/* A finally block returns to an instruction that is still inside its try block, and would be run again from there. */
+static bool follows_finally(const zend_op_array *code, const zend_op *op)
+{
+    return op > code->opcodes && op[-1].opcode == ZEND_FAST_CALL;
+}
+
 /* The engine unwinds as if NEXT had begun: it would leak that instruction's operands, and free unsent arguments. */
 static bool starts_statement(const zend_execute_data *frame, const zend_op *next)
 {
     const zend_op_array *code = &frame->func->op_array;
     bool has_data = next + 1 < code->opcodes + code->last && next[1].opcode == ZEND_OP_DATA;
-    return !reads_temporary(next) && !(has_data && reads_temporary(next + 1)) && next->opcode != ZEND_CATCH &&
-           next->opcode != ZEND_RETURN && next->opcode != ZEND_FAST_CALL && next->opcode != ZEND_ADD_ARRAY_ELEMENT &&
-           next->opcode != ZEND_ADD_ARRAY_UNPACK && !has_unused_value(frame, (size_t)(next - code->opcodes));
+    return !follows_finally(code, next) && !reads_temporary(next) && !(has_data && reads_temporary(next + 1)) &&
+           next->opcode != ZEND_CATCH && next->opcode != ZEND_RETURN && next->opcode != ZEND_FAST_CALL &&
+           next->opcode != ZEND_ADD_ARRAY_ELEMENT && next->opcode != ZEND_ADD_ARRAY_UNPACK &&
+           !has_unused_value(frame, (size_t)(next - code->opcodes));
 }
 
 static bool is_in_loop(const zend_execute_data *frame)
@@ -168,7 +207,7 @@ static vt_interrupt_point rate_callers(const zend_execute_data *frame, bool mind
 static vt_interrupt_point rate_after_call(const zend_execute_data *frame, const zend_op *call)
 {
     if (call->result_type != IS_UNUSED || !starts_statement(frame, call + 1)) {
-        return VT_POINT_IMPOSSIBLE;
+        return VT_POINT_LOSSY;
     }
     return is_in_loop(frame) ? VT_POINT_FAIR : rate_callers(frame, true);
 }
@@ -211,19 +250,23 @@ vt_interrupt_point vt_interrupt_point_at(const zend_execute_data *frame)
     }
     const zend_op_array *code = &frame->func->op_array;
     const zend_op *next = frame->opline;
-    if (!starts_statement(frame, next)) {
-        return VT_POINT_IMPOSSIBLE;
-    }
-    vt_interrupt_point loop_start = rate_loop_start(code, next);
+    bool is_statement = starts_statement(frame, next);
+    vt_interrupt_point loop_start = is_statement ? rate_loop_start(code, next) : VT_POINT_IMPOSSIBLE;
     if (loop_start != VT_POINT_IMPOSSIBLE) {
         return loop_start == VT_POINT_GOOD ? rate_callers(frame, false) : loop_start;
     }
-    return next > code->opcodes && is_call(next - 1) ? rate_after_call(frame, next - 1) : VT_POINT_POOR;
+    if (follows_call(frame)) {
+        return is_statement || is_between_instructions(frame) ? rate_after_call(frame, next - 1) : VT_POINT_IMPOSSIBLE;
+    }
+    /* Compiled code leaves some branches to the interpreter's handlers, and does not expect those to throw. */
+    return is_statement && (position_of(frame) <= code->num_args || !may_have_jit()) ? VT_POINT_POOR
+                                                                                     : VT_POINT_IMPOSSIBLE;
 }
 
-void vt_interrupt_prepare_throw(zend_execute_data *frame)
+/* The engine frees the result of the instruction that throws, and that has not been written. */
+static void clear_result(zend_execute_data *frame)
 {
-    if (!is_user(frame) || !(frame->opline->result_type & (IS_TMP_VAR | IS_VAR))) {
+    if (!(frame->opline->result_type & (IS_TMP_VAR | IS_VAR))) {
         return;
     }
     zval *result = ZEND_CALL_VAR(frame, frame->opline->result.var);
@@ -232,6 +275,18 @@ void vt_interrupt_prepare_throw(zend_execute_data *frame)
     } else if (frame->opline->opcode != ZEND_ROPE_ADD && frame->opline->opcode != ZEND_ADD_ARRAY_ELEMENT &&
                frame->opline->opcode != ZEND_ADD_ARRAY_UNPACK) {
         ZVAL_UNDEF(result);
+    }
+}
+
+void vt_interrupt_prepare_throw(zend_execute_data *frame)
+{
+    if (!is_user(frame)) {
+        return;
+    }
+    if (vt_interrupt_point_at(frame) != VT_POINT_LOSSY) {
+        clear_result(frame);
+    } else if ((--frame->opline)->result_type != IS_UNUSED) {
+        vt_clear_value(ZEND_CALL_VAR(frame, frame->opline->result.var));
     }
 }
 
@@ -256,7 +311,7 @@ static void on_return(zend_object *object)
         return; /* After a fatal error. */
     }
     if (EG(exception)) {
-        vt_interrupt_prepare_throw(frame); /* Another interrupt handler has thrown. */
+        clear_result(frame); /* Another interrupt handler has thrown. */
         return;
     }
     frame->opline--; /* The engine goes on after what it takes for the call. */
@@ -287,15 +342,13 @@ static void define_empty_function(void)
  * The interpreter looks at the flag again as soon as the handler returns, but not when a function returns. So FRAME
  * is made to call a function that sets the flag on its way out.
  *
- * The JIT may be recording a trace. It drops the trace on entering a trampoline that has the JIT's data, which the
- * function therefore borrows. It cannot follow two calls in one step, so FRAME must not have just been entered.
+ * The JIT can bear that only after a call or a finally block. It may be recording a trace, which it drops on entering a
+ * trampoline that has the JIT's data; the function therefore borrows FRAME's.
  */
 static bool call_empty_function(zend_execute_data *frame)
 {
-    const zend_execute_data *caller = frame->prev_execute_data;
     if (zend_vm_kind() != ZEND_VM_KIND_HYBRID || !is_between_instructions(frame) ||
-        (position_of(frame) <= frame->func->op_array.num_args && is_user(caller) && zend_func_info_rid >= 0 &&
-         ZEND_FUNC_INFO(&caller->func->op_array))) {
+        (may_have_jit() && !follows_call(frame) && !follows_finally(&frame->func->op_array, frame->opline))) {
         return false;
     }
     if (!empty.op_array.opcodes) {
@@ -322,6 +375,10 @@ bool vt_interrupt_at_next_point(zend_execute_data *frame)
     }
     if (frame->func == (zend_function *)&empty.op_array) {
         return true;
+    }
+    if (++pursued % LONGEST_JIT_PURSUIT == 0 && may_have_jit()) {
+        last_frame = NULL;
+        return false;
     }
     if (is_user(frame) && frame == last_frame && frame->opline == last_op) {
         last_frame = NULL;

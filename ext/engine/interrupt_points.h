@@ -9,7 +9,8 @@
 
 /* From worst to best. */
 typedef enum vt_interrupt_point {
-    VT_POINT_IMPOSSIBLE, /* The engine could not unwind from here, or a call's result has yet to be used. */
+    VT_POINT_IMPOSSIBLE, /* The engine could not unwind from here. */
+    VT_POINT_LOSSY,      /* Right after a call, whose result would be dropped as if the call had thrown. */
     VT_POINT_POOR,       /* A function's start, a branch, or the middle of a built-in function. */
     VT_POINT_FAIR,       /* Between statements, but within a loop's round or a caller's expression. */
     VT_POINT_GOOD,       /* Between two rounds of a loop, or between statements outside any loop. */

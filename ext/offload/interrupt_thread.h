@@ -10,12 +10,13 @@
 typedef struct vt_interrupt_thread {
     vt_worker *worker;
     zend_atomic_bool *flag;
+    int blocking_calls;
     pthread_t thread;
     _Atomic bool stopping;
 } vt_interrupt_thread;
 
-/* On the worker's thread. Returns an error number or 0. */
-int vt_interrupt_thread_start(vt_interrupt_thread *self, vt_worker *worker);
+/* On the worker's thread. It also writes to the eventfd BLOCKING_CALLS, unless that is -1. An error number or 0. */
+int vt_interrupt_thread_start(vt_interrupt_thread *self, vt_worker *worker, int blocking_calls);
 void vt_interrupt_thread_stop(vt_interrupt_thread *self);
 
 /* From any participant. */

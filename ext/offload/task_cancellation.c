@@ -6,10 +6,15 @@
 #include "ext/engine/live_objects.h"
 #include "ext/offload/commands.h"
 #include "ext/offload/exceptions.h"
+#include "ext/offload/worker_dump.h"
 #include "ext/wait/wait.h"
+#include "ext/yield/interrupt.h"
 #include "loop/clock.h"
 
-/* A fair point will do after this many others or this share of the grace period; a poor one after twice as much. */
+/*
+ * A fair point will do after this many others or this share of the grace period, and a poor one after twice as much.
+ * A lossy one takes four times that share: the code would otherwise be stranded, and lose more.
+ */
 #define PATIENCE_POINTS 2000
 #define PATIENCE_SHARE 8
 
@@ -152,9 +157,10 @@ static vt_interrupt_point acceptable_point(vt_running_task *running)
 {
     uint64_t now = vt_now();
     running->first_interrupt = running->first_interrupt ? running->first_interrupt : now;
-    uint64_t spent = MAX(running->passed_points++ / PATIENCE_POINTS,
-                         (now - running->first_interrupt) * PATIENCE_SHARE / grace_period());
-    return spent == 0 ? VT_POINT_GOOD : spent == 1 ? VT_POINT_FAIR : VT_POINT_POOR;
+    uint64_t shares = (now - running->first_interrupt) * PATIENCE_SHARE / grace_period();
+    uint64_t spent = MAX(running->passed_points / PATIENCE_POINTS, shares);
+    running->passed_points++;
+    return shares >= 4 ? VT_POINT_LOSSY : spent >= 2 ? VT_POINT_POOR : spent == 1 ? VT_POINT_FAIR : VT_POINT_GOOD;
 }
 
 static void pursue(zend_execute_data *frame, bool is_urgent)
@@ -179,13 +185,32 @@ static void on_interrupt(zend_execute_data *frame)
     }
     if (running && vt_frame_is_cleaning_up(frame)) {
         pursue(frame, false);
-    } else if (vt_interrupt_point_at(frame) < (running ? acceptable_point(running) : VT_POINT_POOR)) {
+    } else if (vt_interrupt_point_at(frame) < (running ? acceptable_point(running) : VT_POINT_LOSSY)) {
         pursue(frame, true);
     } else {
         state.pursuit = 0;
         vt_interrupt_prepare_throw(frame);
         running ? vt_throw(interrupt(running)) : zend_throw_unwind_exit();
     }
+}
+
+/* A blocking call asks for the exception to end with. */
+static zend_object *on_blocking_call(void)
+{
+    if (!is_serving()) {
+        return NULL;
+    }
+    vt_worker_dump_answer();
+    if (must_unwind()) {
+        return zend_create_unwind_exit();
+    }
+    vt_running_task *running = task_to_interrupt();
+    return running && !vt_frame_is_cleaning_up(EG(current_execute_data)) ? interrupt(running) : NULL;
+}
+
+int vt_task_cancellation_watch_calls(void)
+{
+    return vt_blocking_interrupt_enable(on_blocking_call);
 }
 
 bool vt_task_cancellation_allow(vt_running_task *running)

@@ -10,6 +10,9 @@
 
 void vt_task_cancellation_startup(void);
 
+/* Has blocking calls that can be cut short look for a cancellation after a write to the eventfd that it returns. */
+int vt_task_cancellation_watch_calls(void);
+
 /* As the worker starts and stops taking tasks. ON_WRITE_OFF runs when it stops waiting for a stranded task. */
 void vt_task_cancellation_open(void (*on_write_off)(void));
 void vt_task_cancellation_close(void);

@@ -231,7 +231,7 @@ static void serve(void)
         vt_require_once(path, &EG(symbol_table));
         zend_string_release(path);
     }
-    if (EG(exception) || !vt_notifier_watch_retain() || !(state.main = vt_wait_begin("tasks", NULL))) {
+    if (EG(exception) || !vt_notifier_watch_retain() || !(state.main = vt_wait_begin("task", NULL))) {
         return;
     }
     vt_worker_memory_init(&state.memory);
@@ -272,7 +272,7 @@ void vt_worker_run(vt_task_queue *pool, vt_worker *worker)
     worker->thread = (pid_t)syscall(SYS_gettid);
     worker->process = getpid();
     vt_interrupt_thread interrupts;
-    int error = vt_interrupt_thread_start(&interrupts, worker);
+    int error = vt_interrupt_thread_start(&interrupts, worker, vt_task_cancellation_watch_calls());
     if (error) {
         strlcpy(worker->exit_reason, strerror(error), sizeof(worker->exit_reason));
         return;

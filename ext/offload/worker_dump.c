@@ -19,7 +19,7 @@ static void replace_answer(vt_worker *worker, char *answer)
     }
 }
 
-static void answer_if_asked(void)
+void vt_worker_dump_answer(void)
 {
     vt_worker *worker = vt_in_worker() ? vt_this_worker->worker : NULL;
     if (worker && worker->dump_is_wanted && atomic_exchange(&worker->dump_is_wanted, false)) {
@@ -32,7 +32,7 @@ static void answer_if_asked(void)
 
 static void on_interrupt(zend_execute_data *frame)
 {
-    answer_if_asked();
+    vt_worker_dump_answer();
     if (next_interrupt_handler) {
         next_interrupt_handler(frame);
     }

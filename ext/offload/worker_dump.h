@@ -18,6 +18,9 @@ void vt_worker_dump_startup(void);
 /* Set at startup: what a worker answers with. It runs no PHP code. */
 extern zend_string *(*vt_worker_dump_own_coroutines)(void);
 
+/* In a worker: answers if it has been asked. It runs no PHP code. */
+void vt_worker_dump_answer(void);
+
 /* In the application: asks the workers, blocks for up to a quarter of a second, and visits each. */
 void vt_workers_visit(void (*visit)(const vt_worker_view *view, void *context), void *context);
 

@@ -212,7 +212,7 @@ final class CancellationTest extends OffloadTestCase
         $php = $this->script(<<<'PHP'
             $first = run(workerId(...));
             $sibling = oxphp_async(fn () => oxphp_sleep(60));
-            $stuck = oxphp_async(fn () => raise('up') . sleep(60));
+            $stuck = oxphp_async(fn () => raise('up') . exec('sleep 60'));
             waitFor('up');
             oxphp_usleep(20_000);
             show(fn () => oxphp_async_await($stuck, 0.005));

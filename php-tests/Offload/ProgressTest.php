@@ -161,14 +161,16 @@ final class ProgressTest extends OffloadTestCase
     {
         $bootstrap = $this->directory->write('bootstrap.php', <<<'PHP'
             <?php
-            file_put_contents(getenv('FLAGS') . '/starts', '.', FILE_APPEND);
             Revolt\EventLoop::defer(fn () => throw new Exception('no database'));
             PHP);
         $php = $this->script(<<<'PHP'
             try { run(fn () => 1); } catch (OxPHP\Async\AsyncException) {}
-            while (Voltaic\stats()['async_worker_restarts'] < 3) { usleep(1000); }
+            do {
+                usleep(1000);
+                $stats = Voltaic\stats();
+            } while ($stats['async_worker_restarts'] < 3 || array_sum($stats['async_workers']));
             usleep(250_000);
-            show(fn () => strlen(file_get_contents(getenv('FLAGS') . '/starts')) <= 4);
+            show(fn () => Voltaic\stats()['async_worker_restarts'] - $stats['async_worker_restarts'] <= 1);
             file_put_contents(getenv('FLAGS') . '/bootstrap.php', '<?php Amp\async(fn () => exit);');
             show(fn () => run(fn () => 1));
             PHP, workers: 1)->ini(['voltaic.worker_bootstrap' => $bootstrap]);

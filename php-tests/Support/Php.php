@@ -81,6 +81,10 @@ final class Php
     public static function options(array $ini): array
     {
         $options = [];
+        if (extension_loaded('xdebug')) {
+            ($ini['opcache.jit'] ?? 'disable') === 'disable' || Assert::markTestSkipped('Xdebug turns the JIT off');
+            $ini = array_diff_assoc($ini, ['zend_extension' => 'xdebug']);
+        }
         if (($ini['opcache.enable'] ?? false) && !extension_loaded('Zend OPcache')) {
             Environment::hasSharedExtension('opcache') || Assert::markTestSkipped('This PHP has no opcache');
             $options = ['-d', 'zend_extension=opcache'];

@@ -24,6 +24,7 @@ include ext/wait/sources.am
 include ext/amp/sources.am
 include ext/yield/sources.am
 include ext/pool/sources.am
+include ext/pdo/sources.am
 include ext/http/sources.am
 include ext/ipc/sources.am
 include ext/transfer/sources.am

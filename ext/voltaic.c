@@ -10,6 +10,7 @@
 #include "ext/inspect/inspect.h"
 #include "ext/ipc/ipc.h"
 #include "ext/offload/offload.h"
+#include "ext/pdo/component.h"
 #include "ext/pool/pool.h"
 #include "ext/revolt/revolt.h"
 #include "ext/shared/shared.h"
@@ -32,6 +33,7 @@ static const vt_component *const components[] = {
     &vt_amp_component,
     &vt_yield_component,
     &vt_pool_component,
+    &vt_pdo_component,
     &vt_http_component,
     &vt_ipc_component,
     &vt_transfer_component,
@@ -139,11 +141,24 @@ static void describe(zend_module_entry *zend_module)
     DISPLAY_INI_ENTRIES();
 }
 
+/* The connection pool adds to the class PDO. */
+static const zend_module_dep dependencies[] = {ZEND_MOD_OPTIONAL("pdo") ZEND_MOD_END};
+
 zend_module_entry voltaic_module_entry = {
-    STANDARD_MODULE_HEADER, "voltaic",       NULL,
-    module_startup,         module_shutdown, request_startup,
-    request_shutdown,       describe,        VOLTAIC_VERSION,
-    NO_MODULE_GLOBALS,      after_request,   STANDARD_MODULE_PROPERTIES_EX,
+    STANDARD_MODULE_HEADER_EX,
+    NULL,
+    dependencies,
+    "voltaic",
+    NULL,
+    module_startup,
+    module_shutdown,
+    request_startup,
+    request_shutdown,
+    describe,
+    VOLTAIC_VERSION,
+    NO_MODULE_GLOBALS,
+    after_request,
+    STANDARD_MODULE_PROPERTIES_EX,
 };
 
 /* A module that fails to start ends the script, but one that conflicts with another only makes dl() return false. */

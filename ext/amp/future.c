@@ -15,6 +15,7 @@
 zend_class_entry *vt_future_class;
 TSRM_TLS const vt_task_hooks *vt_future_task_hooks;
 TSRM_TLS void (*vt_future_on_callback)(vt_future *future);
+TSRM_TLS void (*vt_future_after_callback)(void);
 static zend_object_handlers handlers;
 
 static zend_never_inline zend_string *debug_trace(void)
@@ -209,12 +210,20 @@ void vt_future_subscribe(vt_future *future, vt_subscriber *subscriber, const vt_
     vt_subscriber_notify(subscriber, &future->outcome);
 }
 
+static zend_always_inline void after_callback(void)
+{
+    if (UNEXPECTED(vt_future_after_callback)) {
+        vt_future_after_callback();
+    }
+}
+
 static void run_task(vt_job *job)
 {
     vt_future *future = (vt_future *)job->subject;
     zval result;
     vt_call_packed(future->callback, &job->value, &result);
     vt_turn_end(); /* Now, while a stall report can still find the closure in the future. */
+    after_callback();
     vt_future_settle(future, &result);
     zend_object *task = take_callback(future);
     vt_clear_object(&job->subject);
@@ -253,6 +262,7 @@ static zend_always_inline void transform(vt_job *job, uint32_t handled_tag)
         zval argument, result;
         ZVAL_COPY(&argument, &job->value);
         vt_call(future->callback, &argument, 1, &result);
+        after_callback();
         vt_future_settle(future, &result);
     } else {
         pass_on(job);
@@ -274,6 +284,7 @@ static void run_finally(vt_job *job)
 {
     vt_future *future = (vt_future *)job->subject;
     vt_call(future->callback, NULL, 0, NULL);
+    after_callback();
     if (EG(exception)) {
         zval result;
         ZVAL_UNDEF(&result);

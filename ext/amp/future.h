@@ -33,6 +33,10 @@ extern TSRM_TLS const vt_task_hooks *vt_future_task_hooks;
 /* While it is set, it is told of each new future that a callback will settle. */
 extern TSRM_TLS void (*vt_future_on_callback)(vt_future *future);
 
+/* While it is set, it runs in a coroutine whose callback has just ended, before the future is settled. An exception may
+ * be pending, and one that it leaves fails the future. */
+extern TSRM_TLS void (*vt_future_after_callback)(void);
+
 extern zend_class_entry *vt_future_class;
 
 /* A pending future, owned by the caller. */

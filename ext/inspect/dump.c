@@ -4,6 +4,7 @@
 #include "ext/inspect/position.h"
 #include "ext/inspect/text.h"
 #include "ext/offload/worker_dump.h"
+#include "ext/pool/usage.h"
 
 #define SHOWN_IDS 4
 #define SHOWN_WATCHERS 10
@@ -278,6 +279,22 @@ static void append_busy_worker(const vt_worker_view *worker, void *text)
     }
 }
 
+static void append_pool(const vt_pool *pool, void *text)
+{
+    if (!pool->active && pool->state == VT_BREAKER_ACTIVE) {
+        return;
+    }
+    smart_str_appends(text, "\n\nPool ");
+    vt_append_name(text, pool->name);
+    smart_str_append_printf(text, "\n    " ZEND_LONG_FMT " of " ZEND_LONG_FMT " in use", pool->active, pool->max);
+    vt_pool_append_borrowers(text, pool);
+    smart_str_append_printf(text, "; %zu waiting", vt_pool_count_waiters(pool));
+    if (pool->state != VT_BREAKER_ACTIVE) {
+        smart_str_append_printf(text, "; the breaker is %s",
+                                pool->state == VT_BREAKER_INACTIVE ? "open" : "recovering");
+    }
+}
+
 zend_string *vt_dump(vt_site interrupted)
 {
     report self = {.interrupted = interrupted};
@@ -292,6 +309,7 @@ zend_string *vt_dump(vt_site interrupted)
         }
     }
     append_groups(&text, &self);
+    vt_pools_visit(append_pool, &text);
     vt_workers_visit(append_worker, &text);
     smart_str_appendc(&text, '\n');
     return smart_str_extract(&text);
@@ -320,6 +338,7 @@ zend_string *vt_explain_deadlock(const vt_driver *driver)
     smart_str text = {0};
     smart_str_appends(&text, driver->stopped ? "\n\nThe loop was ended by a call to its driver's stop()." : "");
     append_groups(&text, &self);
+    vt_pools_visit(append_pool, &text);
     append_idle_watchers(&text, driver);
     vt_workers_visit(append_busy_worker, &text);
     return smart_str_extract(&text);

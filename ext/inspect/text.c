@@ -24,6 +24,11 @@ static void append_printable(smart_str *text, const zend_string *string, const c
     }
 }
 
+void vt_append_name(smart_str *text, const zend_string *name)
+{
+    append_printable(text, name, "?");
+}
+
 void vt_append_site(smart_str *text, const char *prefix, vt_site site)
 {
     if (site.file) {

@@ -4,6 +4,9 @@
 
 #include "ext/engine/trace.h"
 
+/* With "?" in place of each control character. */
+void vt_append_name(smart_str *text, const zend_string *name);
+
 /* PREFIX and "file:line", or nothing if the site is unknown. */
 void vt_append_site(smart_str *text, const char *prefix, vt_site site);
 

@@ -31,7 +31,7 @@ static void check_idle(vt_job *job)
     ZVAL_OBJ_COPY(&job->value, &pool->std); /* Alive until the job ends. */
     pool->checking_health = true;
     vt_slots_reclaim(pool);
-    zend_long left = pool->callbacks[VT_POOL_HEALTHCHECK] ? pool->idle.length : 0;
+    zend_long left = pool->callbacks[VT_POOL_HEALTHCHECK] || pool->backend ? pool->idle.length : 0;
     while (left-- > 0 && !EG(exception) && !pool->closed && vt_slots_have_spare(pool)) {
         check_oldest(pool);
     }

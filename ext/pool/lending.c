@@ -2,6 +2,7 @@
 
 #include "ext/engine/exception.h"
 #include "ext/pool/breaker.h"
+#include "loop/clock.h"
 
 /* Whether the pool serves the caller at all. Asked again after anything that may have run PHP code. */
 static zend_always_inline vt_pool_answer admit(vt_pool *pool, vt_pool_request *request)
@@ -42,7 +43,10 @@ static vt_pool_answer wait_for_slot(vt_pool *pool, vt_pool_request *request)
     if (request->body) {
         vt_wait_lend(waiter, request->body);
     }
+    uint64_t start = vt_now();
     vt_wait_park(waiter, NULL);
+    pool->wait_time += vt_now() - start;
+    pool->waits++;
     answer = (vt_pool_answer)(uintptr_t)waiter->data;
     vt_wait_end(waiter);
 
@@ -64,8 +68,27 @@ static vt_pool_answer deliver(vt_pool *pool, vt_pool_request *request, vt_resour
         vt_slot_retire(pool, resource);
         return VT_POOL_CLOSED;
     }
-    request->resource = resource;
-    return VT_POOL_GRANTED;
+    return vt_pool_grant(request, resource);
+}
+
+static vt_pool_answer deliver_new(vt_pool *pool, vt_pool_request *request)
+{
+    vt_resource *resource = vt_slot_create(pool, request->probe);
+    if (!resource) {
+        vt_slot_release(pool);
+        return VT_POOL_THREW;
+    }
+    return deliver(pool, request, resource);
+}
+
+vt_pool_answer vt_pool_replace(vt_pool *pool, vt_pool_request *request)
+{
+    vt_slot_destroy(pool, request->resource);
+    vt_pool_answer answer = deliver_new(pool, request);
+    if (answer != VT_POOL_GRANTED) {
+        vt_breaker_end_probe(pool, request->probe, false);
+    }
+    return answer;
 }
 
 /* The slot stays the caller's through any number of rejected resources, so nobody queues twice. */
@@ -89,12 +112,7 @@ static vt_pool_answer fill_slot(vt_pool *pool, vt_pool_request *request, bool wa
             return answer;
         }
     }
-    vt_resource *resource = vt_slot_create(pool, request->probe);
-    if (!resource) {
-        vt_slot_release(pool);
-        return VT_POOL_THREW;
-    }
-    return deliver(pool, request, resource);
+    return deliver_new(pool, request);
 }
 
 vt_pool_answer vt_pool_acquire_slowly(vt_pool *pool, vt_pool_request *request)
@@ -154,4 +172,19 @@ void vt_pool_release_slowly(vt_pool *pool, vt_resource *resource, uint64_t probe
         check_and_finish_loan(pool, resource, probe);
         vt_exception_restore(stash);
     }
+}
+
+void vt_pool_discard(vt_pool *pool, vt_resource *resource, uint64_t probe, vt_loan_outcome outcome)
+{
+    bool failed = outcome == VT_LOAN_FAILED;
+    if (failed && EG(exception)) {
+        failed = vt_breaker_report_exception(pool);
+    } else if (failed) {
+        vt_breaker_report_rejection(pool);
+    } else if (outcome == VT_LOAN_SUCCEEDED && !vt_is_exiting()) {
+        vt_stash stash = vt_exception_stash();
+        vt_breaker_report_success(pool);
+        vt_exception_restore(stash);
+    }
+    finish_loan(pool, resource, probe, failed ? VT_CHECK_FAILED : VT_CHECK_ABORTED);
 }

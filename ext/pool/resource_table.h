@@ -21,6 +21,8 @@ typedef struct vt_resource {
     vt_resource_place place; /* Serves one copy; any others allocate theirs. */
     /* Copies that release() may bring back. Next to `held`, compilers update both in one load that stalls. */
     zend_long lent;
+    uint32_t borrower; /* The id of the coroutine that last acquired it. */
+    bool is_borrowed;  /* Until it is queued again. */
     zend_ulong hash;
     struct vt_resource *same_hash;
     vt_list node;

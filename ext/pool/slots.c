@@ -8,6 +8,7 @@ static zend_always_inline void push(vt_resource_queue *queue, vt_resource *resou
 {
     vt_resource_place *place = UNEXPECTED(resource->place.resource) ? emalloc(sizeof(*place)) : &resource->place;
     place->resource = resource;
+    resource->is_borrowed = false;
     vt_list_append(&queue->places, &place->node);
     queue->length++;
 }
@@ -88,7 +89,11 @@ vt_resource *vt_slot_take_idle(vt_pool *pool)
 vt_resource *vt_slot_create(vt_pool *pool, uint64_t probe)
 {
     zval value;
-    vt_call(pool->callbacks[VT_POOL_FACTORY], NULL, 0, &value);
+    if (pool->backend) {
+        pool->backend->create(pool, &value);
+    } else {
+        vt_call(pool->callbacks[VT_POOL_FACTORY], NULL, 0, &value);
+    }
     if (EG(exception)) {
         vt_breaker_end_probe(pool, probe, vt_breaker_report_exception(pool));
         return NULL;
@@ -109,7 +114,9 @@ static bool call_with(zend_object *callback, vt_resource *resource)
 
 vt_check_result vt_slot_run_check(vt_pool *pool, zend_object *check, vt_resource *resource)
 {
-    if (call_with(check, resource)) {
+    if (!check) {
+        pool->backend->check_health(&resource->value);
+    } else if (call_with(check, resource)) {
         vt_breaker_report_rejection(pool);
         return VT_CHECK_FAILED;
     }

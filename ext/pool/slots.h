@@ -39,7 +39,8 @@ void vt_slot_destroy(vt_pool *pool, vt_resource *resource);
 
 static inline vt_check_result vt_slot_check(vt_pool *pool, vt_pool_callback check, vt_resource *resource)
 {
-    return pool->callbacks[check] ? vt_slot_run_check(pool, pool->callbacks[check], resource) : VT_CHECK_PASSED;
+    bool exists = pool->callbacks[check] || (check == VT_POOL_HEALTHCHECK && pool->backend);
+    return exists ? vt_slot_run_check(pool, pool->callbacks[check], resource) : VT_CHECK_PASSED;
 }
 
 /* With these, the caller gives its slot up. Safe while an exception is pending. */

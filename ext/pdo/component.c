@@ -1,0 +1,3 @@
+#include "ext/pdo/component.h"
+
+const vt_component vt_pdo_component = {0};

@@ -14,8 +14,7 @@ static void forget_parent(void)
 {
     vt_notifiers_close_from(0);
     pthread_mutex_init(&slots_mutex, NULL);
-    vt_self = NULL;
-    vt_self_id = 0;
+    vt_slots_forget();
     vt_arena_forget();
 }
 

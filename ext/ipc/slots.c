@@ -14,6 +14,9 @@ typedef struct slot_table {
 VT_THREAD_LOCAL vt_participant *vt_self;
 VT_THREAD_LOCAL uint32_t vt_self_id;
 
+/* The head of this thread's circular list of the robust mutexes that it holds. Its first word is the next node. */
+static VT_THREAD_LOCAL void **held_mutexes;
+
 static slot_table *the_table(void)
 {
     return vt_arena_table(VT_ROOT_SLOTS);
@@ -78,6 +81,18 @@ void vt_slots_occupy(uint32_t slot)
     participant->thread = (pid_t)syscall(SYS_gettid);
     participant->id = vt_self_id;
     vt_self = participant;
+    size_t size;
+    syscall(SYS_get_robust_list, 0, &held_mutexes, &size);
+}
+
+void vt_slots_forget(void)
+{
+    /* musl leaves the parent's mutex on the list, and the next lock would write into the parent's arena. */
+    if (held_mutexes) {
+        *held_mutexes = held_mutexes;
+    }
+    vt_self = NULL;
+    vt_self_id = 0;
 }
 
 void vt_slots_vacate(void)

@@ -50,4 +50,7 @@ void vt_slots_remove_last(void);
 void vt_slots_occupy(uint32_t slot);
 void vt_slots_vacate(void);
 
+/* In the child of a fork, which occupies nothing. */
+void vt_slots_forget(void);
+
 #endif

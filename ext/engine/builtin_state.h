@@ -5,6 +5,7 @@
 
 #include "ext/compat.h"
 
+#include <ext/standard/basic_functions.h>
 #include <ext/standard/file.h>
 
 typedef struct vt_builtin_state {
@@ -12,6 +13,9 @@ typedef struct vt_builtin_state {
     const char *user_stream_filename;
     int waits_for_child;
     bool in_user_include;
+#if PHP_VERSION_ID >= 80400
+    zval http_headers; /* Owned. The http:// wrapper clears them as it starts, and overwrites them as it ends. */
+#endif
 } vt_builtin_state;
 
 static inline void vt_builtin_state_leave(vt_builtin_state *state)
@@ -22,6 +26,10 @@ static inline void vt_builtin_state_leave(vt_builtin_state *state)
     FG(user_stream_current_filename) = NULL;
     FG(pclose_wait) = 0;
     PG(in_user_include) = false;
+#if PHP_VERSION_ID >= 80400
+    ZVAL_COPY_VALUE(&state->http_headers, &BG(last_http_headers));
+    ZVAL_UNDEF(&BG(last_http_headers));
+#endif
 }
 
 static inline void vt_builtin_state_resume(const vt_builtin_state *state)
@@ -34,6 +42,10 @@ static inline void vt_builtin_state_resume(const vt_builtin_state *state)
     FG(user_stream_current_filename) = state->user_stream_filename;
     FG(pclose_wait) = state->waits_for_child;
     PG(in_user_include) = state->in_user_include;
+#if PHP_VERSION_ID >= 80400
+    zval_ptr_dtor(&BG(last_http_headers));
+    ZVAL_COPY_VALUE(&BG(last_http_headers), &state->http_headers);
+#endif
 }
 
 /* Which warnings reach the log, and which the user's error handler. */

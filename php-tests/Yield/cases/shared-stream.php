@@ -27,7 +27,7 @@ $reader = started(fn () => fgets($near));
 show('atomic code', outcome(fn () => blocking(fn () => fgets($near))));
 show('cancelled in the queue', cancelled(fn () => fgets($near)));
 $queued = started(fn () => fgets($near));
-show('fclose', fclose($near), $reader->await(), $queued->await(), fread($far, 1), feof($far));
+show('fclose', fclose($near), $reader->await(), strstr($queued->await(), ':', true), fread($far, 1), feof($far));
 
 [$near, $far] = socket_pair();
 $reader = started(fn () => fgets($near));

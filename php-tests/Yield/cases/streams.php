@@ -1,5 +1,6 @@
 <?php
 
+// options: error_reporting=22527
 // Blocking socket streams yield, keep their timeouts, and are lost when cancelled.
 
 use function Voltaic\yielding;
@@ -10,6 +11,12 @@ require __DIR__ . '/../helpers.php';
 together('http://', fn (int $i) => file_get_contents("http://$address/$i?batch=20"));
 $named = str_replace('127.0.0.1', 'localhost', $address);
 together('by name', fn (int $i) => file_get_contents("http://$named/$i?batch=20"));
+together('response headers', function (int $i) use ($address): ?int {
+    file_get_contents("http://$address/" . str_repeat('x', $i) . '?batch=20');
+    usleep(100);
+    $headers = PHP_VERSION_ID >= 80400 ? http_get_last_response_headers() : $http_response_header;
+    return sscanf(end($headers), 'Content-Length: %d')[0];
+});
 together('look-ups', fn (int $i) => gethostbynamel('localhost')[0] === gethostbyname('localhost') ? $i : null);
 show('a cancelled request', cancelled(fn () => file_get_contents("http://$address/never")));
 $stop();

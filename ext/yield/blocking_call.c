@@ -9,6 +9,11 @@
 /* Returns false after throwing the CancelledException. */
 static zend_never_inline bool check_cancellation(vt_blocking_call *call)
 {
+    /* A database layer that is interrupted between its count and its statement stays out of step for good. */
+    if (vt_turns_forbid_yielding(call->caller) || vt_call_counting(call) != VT_NOT_COUNTED) {
+        call->cancellation = NULL;
+        return true;
+    }
     if (!(call->flags & (VT_CALL_REQUEST | VT_CALL_CLEANUP)) || EG(exception) ||
         vt_cancellation_check(call->cancellation)) {
         return true;

@@ -50,15 +50,16 @@ typedef struct vt_call_kind {
     vt_turn_key (*key)(vt_blocking_call *call, unsigned index);
     /* Before the stock code, once the call has its turns. This one may run destructors. */
     void (*start)(vt_blocking_call *call);
-    /* After the stock code: whether the connections must stay with this coroutine. WAS is the last answer. */
-    bool (*in_transaction)(const vt_blocking_call *call, bool was);
+    /* After the stock code: whether the turn on KEY must stay with this coroutine. WAS is the last answer. */
+    bool (*in_transaction)(const vt_blocking_call *call, vt_turn_key key, bool was);
     /* Around each wait during which other coroutines run. It may abort the call as it resumes. */
     void (*set_parked)(vt_blocking_call *call, bool is_parked);
     /* After the stock code, while the call still has its turns. So may this one. */
     void (*finish)(vt_blocking_call *call);
     /* Whether the call has no server to wait for, so that a stall report must not suggest yielding. */
     bool (*is_local)(zend_execute_data *frame);
-    bool borrows; /* It uses connections that are otherwise used by calls of another kind. */
+    bool borrows;          /* It uses connections that are otherwise used by calls of another kind. */
+    bool may_be_overtaken; /* What its caller can still ask about it afterwards is guarded (vt_turn_was_overtaken). */
 } vt_call_kind;
 
 typedef enum {

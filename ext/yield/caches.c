@@ -22,7 +22,7 @@ static vt_turn_key redis_key(vt_blocking_call *call, unsigned index)
     return are_links_shared() ? vt_name_key(ZEND_STRL("phpredis")) : (vt_turn_key)Z_OBJ(call->subject);
 }
 
-static bool in_batch(const vt_blocking_call *call, bool was)
+static bool in_batch(const vt_blocking_call *call, ZEND_ATTRIBUTE_UNUSED vt_turn_key turn, bool was)
 {
     return call->flags & OPENS_BATCH ? !EG(exception) : was && !(call->flags & ENDS_BATCH);
 }

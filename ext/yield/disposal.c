@@ -72,7 +72,7 @@ static vt_turn_key key_in_subject(vt_blocking_call *call, unsigned index)
     return index ? 0 : (vt_turn_key)Z_LVAL(call->subject);
 }
 
-static const vt_call_kind disposal = {.key = key_in_subject, .borrows = true};
+static const vt_call_kind disposal = {.key = key_in_subject, .borrows = true, .may_be_overtaken = true};
 
 static void dispose(vt_job *job)
 {

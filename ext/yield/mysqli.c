@@ -62,11 +62,12 @@ static void start(vt_blocking_call *call)
     }
 }
 
-/* Results that are still to be read count too. */
-static bool in_transaction(const vt_blocking_call *call, ZEND_ATTRIBUTE_UNUSED bool was)
+/* Results that are still to be read count too. An object's own turn is never kept: the object may be freed, and
+ * its address used again. */
+static bool in_transaction(const vt_blocking_call *call, vt_turn_key turn, ZEND_ATTRIBUTE_UNUSED bool was)
 {
     MYSQLND_CONN_DATA *connection = connection_of_call(call);
-    enum mysqlnd_connection_state state = connection ? connection->state.state : CONN_ALLOCED;
+    enum mysqlnd_connection_state state = (vt_turn_key)connection == turn ? connection->state.state : CONN_ALLOCED;
     return state == CONN_READY ? connection->upsert_status->server_status & SERVER_STATUS_IN_TRANS
                                : state != CONN_ALLOCED && state != CONN_QUIT_SENT;
 }
@@ -89,7 +90,7 @@ bool vt_mysqli_guard(void)
     vt_guard_methods(link_class, "poll", skip);
     vt_guard_methods(link_class, "begin_transaction", begin);
     vt_guard_methods(link_class, "execute_query multi_query prepare query real_query", sql);
-    vt_guard_methods(link_class, "close rollback", cleanup);
+    vt_guard_methods(link_class, "close commit rollback", cleanup);
     vt_guard_methods(link_class, NULL, request);
     vt_guard_methods(statement_class, "close free_result", cleanup);
     vt_guard_methods(statement_class, NULL, request);
@@ -100,9 +101,10 @@ bool vt_mysqli_guard(void)
     vt_guard_functions("mysqli_connect_errno mysqli_connect_error mysqli_poll mysqli_report", skip);
     vt_guard_functions("mysqli_begin_transaction", begin);
     vt_guard_functions("mysqli_execute_query mysqli_multi_query mysqli_prepare mysqli_query mysqli_real_query", sql);
-    vt_guard_functions("mysqli_close mysqli_errno mysqli_error mysqli_free_result mysqli_rollback mysqli_sqlstate "
-                       "mysqli_stmt_close mysqli_stmt_free_result",
-                       cleanup);
+    vt_guard_functions(
+        "mysqli_close mysqli_commit mysqli_errno mysqli_error mysqli_free_result mysqli_rollback mysqli_sqlstate "
+        "mysqli_stmt_close mysqli_stmt_free_result",
+        cleanup);
     vt_guard_module("mysqli", "mysqli_", request);
     return true;
 }

@@ -94,7 +94,7 @@ static void start(vt_blocking_call *call)
     }
 }
 
-static bool in_transaction(const vt_blocking_call *call, bool was)
+static bool in_transaction(const vt_blocking_call *call, ZEND_ATTRIBUTE_UNUSED vt_turn_key turn, bool was)
 {
     if (call->flags & CONNECTS) {
         return was;
@@ -132,8 +132,12 @@ static bool is_sqlite(zend_execute_data *frame)
     return Z_TYPE(frame->This) == IS_OBJECT && has_driver(handle_of(Z_OBJ(frame->This)), "sqlite");
 }
 
-static const vt_call_kind kind = {
-    .key = key, .start = start, .in_transaction = in_transaction, .set_parked = keep_parameters, .is_local = is_sqlite};
+static const vt_call_kind kind = {.key = key,
+                                  .start = start,
+                                  .in_transaction = in_transaction,
+                                  .set_parked = keep_parameters,
+                                  .is_local = is_sqlite,
+                                  .may_be_overtaken = true};
 
 static bool is_text_or_null(const zval *value)
 {
@@ -154,11 +158,11 @@ static void construct(const vt_guard *guard, INTERNAL_FUNCTION_PARAMETERS)
     }
 }
 
-static void last_insert_id(const vt_guard *guard, INTERNAL_FUNCTION_PARAMETERS)
+static void ask_about_last_statement(const vt_guard *guard, INTERNAL_FUNCTION_PARAMETERS)
 {
     if (vt_turn_was_overtaken(vt_pdo_key(Z_OBJ(EX(This))))) {
-        zend_throw_error(NULL, "PDO::lastInsertId() cannot tell the id: another coroutine's transaction has used the "
-                               "connection since the insert");
+        zend_throw_error(NULL, "PDO::%s() cannot answer: another coroutine's transaction has used the connection since",
+                         get_active_function_name());
         RETURN_THROWS();
     }
     vt_guard_run(guard, execute_data, return_value);
@@ -173,8 +177,10 @@ bool vt_pdo_guard(void)
     vt_guard_methods(pdo_class, "getavailabledrivers", (vt_guard){.handler = vt_guard_skip});
     vt_guard_methods(pdo_class, "begintransaction", (vt_guard){.kind = &kind, VT_CALL_REQUEST | VT_CALL_BEGINS});
     vt_guard_methods(pdo_class, "exec prepare query", (vt_guard){.kind = &kind, VT_CALL_REQUEST | VT_CALL_SQL});
-    vt_guard_methods(pdo_class, "lastinsertid", (vt_guard){.kind = &kind, VT_CALL_REQUEST, last_insert_id});
-    vt_guard_methods(pdo_class, "errorcode errorinfo getattribute intransaction rollback",
+    vt_guard_methods(pdo_class, "lastinsertid", (vt_guard){.kind = &kind, VT_CALL_REQUEST, ask_about_last_statement});
+    vt_guard_methods(pdo_class, "errorcode errorinfo",
+                     (vt_guard){.kind = &kind, VT_CALL_CLEANUP, ask_about_last_statement});
+    vt_guard_methods(pdo_class, "commit getattribute intransaction rollback",
                      (vt_guard){.kind = &kind, VT_CALL_REQUEST | VT_CALL_CLEANUP});
     vt_guard_methods(pdo_class, NULL, (vt_guard){.kind = &kind, VT_CALL_REQUEST});
     vt_guard_methods(statement_class, "closecursor errorcode errorinfo",

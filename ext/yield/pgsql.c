@@ -31,7 +31,7 @@ static vt_turn_key key(vt_blocking_call *call, unsigned index)
 }
 
 /* A query that was sent and not collected counts too. Only a link knows whether its connection is still there. */
-static bool in_transaction(const vt_blocking_call *call, bool was)
+static bool in_transaction(const vt_blocking_call *call, ZEND_ATTRIBUTE_UNUSED vt_turn_key turn, bool was)
 {
     const zend_object *link = vt_subject_of(call, link_class);
     if (!link) {

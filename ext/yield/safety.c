@@ -53,13 +53,9 @@ static bool is_driver_native(void)
     return Z_TYPE_P(vt_driver_slot) != IS_OBJECT || vt_peek_native_driver();
 }
 
-const char *vt_why_not_park(const vt_blocking_call *call)
+const char *vt_why_not_switch(const vt_blocking_call *call)
 {
-    vt_scope scope = vt_scope_current(call->caller);
     zend_fiber *fiber = EG(active_fiber);
-    if (scope.is_atomic) {
-        return "inside Voltaic\\blocking()";
-    }
     if (CG(unclean_shutdown) || (!fiber && (EG(flags) & EG_FLAGS_IN_SHUTDOWN))) {
         return "while PHP shuts down";
     }
@@ -69,8 +65,20 @@ const char *vt_why_not_park(const vt_blocking_call *call)
     if (!is_driver_native()) {
         return "on another event loop driver";
     }
-    if (fiber && !vt_as_runner(fiber) && !scope.yields) {
+    if (fiber && !vt_as_runner(fiber) && !vt_scope_current(call->caller).yields) {
         return "in a Fiber that the event loop did not start";
+    }
+    return NULL;
+}
+
+const char *vt_why_not_park(const vt_blocking_call *call)
+{
+    if (vt_scope_current(call->caller).is_atomic) {
+        return "inside Voltaic\\blocking()";
+    }
+    const char *obstacle = vt_why_not_switch(call);
+    if (obstacle) {
+        return obstacle;
     }
     if (has_own_output_buffer()) {
         return "while this coroutine has an output buffer open";

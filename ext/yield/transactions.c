@@ -55,8 +55,12 @@ vt_counting vt_call_counting(const vt_blocking_call *call)
     return vt_call_stack_has_method(1, is_illuminate) ? VT_COUNTED_AFTER : VT_COUNTED_BEFORE;
 }
 
-static bool is_connect_method(const zend_string *class, const zend_string *method)
+static bool must_not_be_interleaved(const zend_string *class, const zend_string *method)
 {
+    if (zend_string_starts_with_literal(class, "Doctrine\\DBAL\\Driver\\Mysqli\\") ||
+        zend_string_starts_with_literal(class, "Doctrine\\DBAL\\Driver\\PgSQL\\")) {
+        return true;
+    }
     if (zend_string_equals_literal(method, "connect")) {
         return zend_string_equals_literal(class, "Doctrine\\DBAL\\Connection");
     }
@@ -64,7 +68,7 @@ static bool is_connect_method(const zend_string *class, const zend_string *metho
            is_illuminate(class, method);
 }
 
-bool vt_layer_is_connecting(void)
+bool vt_layer_must_block(void)
 {
-    return vt_call_stack_has_method(CONNECT_DEPTH, is_connect_method);
+    return vt_call_stack_has_method(CONNECT_DEPTH, must_not_be_interleaved);
 }

@@ -19,7 +19,8 @@ vt_counting vt_call_counting(const vt_blocking_call *call);
 /* Whether the call's SQL is a ROLLBACK. */
 bool vt_call_rolls_back(const vt_blocking_call *call);
 
-/* Whether the running code is making the connection that such a layer will store and share. */
-bool vt_layer_is_connecting(void);
+/* Whether the running code is making the connection that such a layer will store and share; or is in one of
+ * DBAL's drivers other than PDO, whose calls its transactions could not overtake (turns.c). */
+bool vt_layer_must_block(void);
 
 #endif

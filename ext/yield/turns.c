@@ -165,7 +165,8 @@ static void run_next(const vt_caller *caller)
 static bool overtake(vt_turn *turn)
 {
     vt_blocking_call *held_by = turn->holder->call;
-    if (turn->in_transaction || turn->calls != 1 || !turn->holder->waiter || held_by->outer || held_by->awaited) {
+    if (turn->in_transaction || turn->calls != 1 || !turn->holder->waiter || held_by->outer || held_by->awaited ||
+        !held_by->kind->may_be_overtaken) {
         return false;
     }
     held_by->is_overtaken = true;
@@ -237,7 +238,8 @@ static zend_never_inline bool wait_for(vt_blocking_call *call, vt_turn *turn, bo
         take_grant(turn, call->caller);
         return true;
     }
-    if (obstacle) {
+    bool goes_first = is_urgent && !vt_why_not_switch(call) && overtake(turn);
+    if (obstacle && !goes_first) {
         refuse(call, "needs a connection that another coroutine is using, and cannot wait for it %s", obstacle);
         return false;
     }
@@ -247,7 +249,7 @@ static zend_never_inline bool wait_for(vt_blocking_call *call, vt_turn *turn, bo
         return false;
     }
     call->awaited = turn;
-    join_queue(call, turn, is_urgent && overtake(turn));
+    join_queue(call, turn, goes_first);
     wait_in_queue(call, turn);
     call->awaited = NULL;
     if (vt_list_linked(&call->queue_node)) {
@@ -307,7 +309,8 @@ void vt_turns_return(vt_blocking_call *call)
             continue;
         }
         if (call->kind->in_transaction) {
-            turn->in_transaction = !call->abort.exception && call->kind->in_transaction(call, turn->in_transaction);
+            turn->in_transaction =
+                !call->abort.exception && call->kind->in_transaction(call, turn->key, turn->in_transaction);
             turn->is_counted &= turn->in_transaction;
         }
         if (--turn->calls) {

@@ -60,7 +60,7 @@ static bool may_park(const vt_blocking_call *call)
     bool is_exclusive = call->flags & VT_CALL_EXCLUSIVE;
     return (is_exclusive || vt_scope_current(call->caller).yields) && !(call->flags & VT_CALL_NEVER_YIELDS) &&
            !is_main_alone(call) && !vt_turns_forbid_yielding(call->caller) && !vt_why_not_park(call) &&
-           (is_exclusive || !vt_layer_is_connecting());
+           (is_exclusive || !vt_layer_must_block());
 }
 
 vt_blocking_call *vt_waiting_call(void)

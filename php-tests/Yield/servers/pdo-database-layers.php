@@ -2,14 +2,15 @@
 
 // servers: mysql pgsql
 // needs: pdo_*
+// options: include_path=/usr/share/php error_reporting=22527
 // One connection of a database layer, shared by twenty coroutines: each transaction commits or throws.
 
 use Doctrine\DBAL\DriverManager;
 use Illuminate\Database\Capsule\Manager;
 
 require __DIR__ . '/../helpers.php';
-require '/usr/share/php/Doctrine/DBAL/autoload.php';
-require '/usr/share/php/Illuminate/Database/autoload.php';
+require 'Doctrine/DBAL/autoload.php';
+require 'Illuminate/Database/autoload.php';
 
 /** @param Closure(): array{Closure, Closure} $connect returns the functions that run a statement and a transaction */
 function check(string $layer, Closure $connect): void
@@ -39,11 +40,30 @@ $driver = strstr(getenv('SERVER_DSN'), ':', true);
 [$name, $user] = $driver === 'mysql' ? ['test', 'root'] : ['postgres', 'postgres'];
 $place = ['host' => '127.0.0.1', 'port' => (int) getenv('SERVER_PORT'), 'password' => '', 'charset' => 'utf8'];
 
-check('DBAL', function () use ($driver, $name, $user, $place): array {
-    $settings = ['driver' => "pdo_$driver", 'dbname' => $name, 'user' => $user];
-    $connection = DriverManager::getConnection($settings + $place);
-    return [fn (string $sql) => $connection->executeQuery($sql)->free(), $connection->transactional(...)];
-});
+$dbal = fn (string $it) => DriverManager::getConnection(['driver' => $it, 'dbname' => $name, 'user' => $user] + $place);
+$native = $driver === 'mysql' ? 'mysqli' : 'pgsql';
+foreach (['DBAL' => "pdo_$driver", 'DBAL without PDO' => $native] as $label => $it) {
+    check($label, function () use ($dbal, $it): array {
+        $connection = $dbal($it);
+        return [fn (string $sql) => $connection->executeQuery($sql)->free(), $connection->transactional(...)];
+    });
+}
+
+create_items();
+$connection = $dbal("pdo_$driver");
+$connection->connect();
+show('a transaction after a cancellation', cancelled(fn () => [
+    outcome(fn () => sleep(FOR_EVER)),
+    $connection->transactional(fn () => $connection->insert('items', ['owner' => 1])),
+    $connection->getTransactionNestingLevel(),
+]), stored_owners());
+
+$pdo = $connection->getNativeConnection();
+$query = started(fn () => $pdo->query(slow_query(3))->fetchColumn());
+ob_start();
+$inserted = outcome(fn () => $connection->transactional(fn () => $connection->insert('items', ['owner' => 2])));
+ob_end_clean();
+show('a transaction where calls block, during a query', $inserted, $query->await(), stored_owners());
 
 $illuminate = function () use ($driver, $name, $user, $place): Illuminate\Database\Connection {
     $manager = new Manager();

@@ -80,20 +80,11 @@ final class Chaos
     private readonly int $stepsPerCollection;
     private bool $mayThrow;
 
-    public function __construct(int $seed, private readonly Mode $mode)
+    public function __construct(int $seed, ChaosKind $kind, private readonly Mode $mode)
     {
         $this->random = new Randomizer(new Xoshiro256StarStar($seed));
         $this->stepsPerCollection = [2, 6, 20][$this->random->getInt(0, 2)];
-        $this->mayThrow = !self::hasFinallyInGenerators($seed);
-    }
-
-    /**
-     * A program has either those or destructors that throw. With both, PHP itself crashes: closing such a generator
-     * while an exception is pending reads the instruction pointer of the running frame, which a built-in one lacks.
-     */
-    public static function hasFinallyInGenerators(int $seed): bool
-    {
-        return $seed % 2 === 0;
+        $this->mayThrow = $kind === ChaosKind::Throwing;
     }
 
     /** Now and then leaves the collector a few roots short of starting, so that it starts inside the step's C code. */

@@ -23,14 +23,13 @@ final class Comparison
     private const COMMON_INI = ['zend.assertions' => -1] + (PHP_DEBUG ? ['report_memleaks' => 0] : []);
 
     /** Collections would come at different moments. */
-    private const INI = ['zend.enable_gc' => 0, 'zend.exception_ignore_args' => 1] + self::COMMON_INI;
-    private const CHAOS_INI = ['zend.exception_ignore_args' => 0] + Php::OPCACHE['JIT'] + self::COMMON_INI;
+    private const INI = ['zend.enable_gc' => 0, 'zend.exception_ignore_args' => 1];
 
     /** @param bool $lifetimes whether to compare when values are destroyed; turn it off to see other faults first */
     public function __construct(
         private readonly Mode $mode,
         private readonly bool $lifetimes = true,
-        private readonly bool $chaos = false,
+        private readonly ?ChaosKind $chaos = null,
     ) {
     }
 
@@ -41,9 +40,9 @@ final class Comparison
     public function differences(int $first, int $count, array $omitted = []): array
     {
         $directory = new TemporaryDirectory();
-        $arguments = array_map(strval(...), [$this->mode->value, (int) $this->chaos, $first, $count, ...$omitted]);
+        $arguments = array_map(strval(...), [$this->mode->value, $this->chaos?->value, $first, $count, ...$omitted]);
         $child = fn (string $name) => Php::file(__DIR__ . '/trace.php', "$directory->path/$name", ...$arguments)
-            ->ini($this->chaos ? self::CHAOS_INI : self::INI)
+            ->ini(($this->chaos?->settings() ?? self::INI) + self::COMMON_INI)
             ->timeout(5 + $count / ($this->chaos ? 5 : 20));
         $originals = $this->chaos ? null : $child('originals')->onOriginals()->start();
         $extension = $child('extension')->start();

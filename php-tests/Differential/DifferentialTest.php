@@ -17,15 +17,16 @@ final class DifferentialTest extends TestCase
     }
 
     /** @dataProvider chaoticBatches */
-    public function testChaoticProgramsRunToTheirEnd(Mode $mode, int $first, int $count): void
+    public function testChaoticProgramsRunToTheirEnd(ChaosKind $kind, Mode $mode, int $first, int $count): void
     {
-        self::assertAgreement(new Comparison($mode, chaos: true), $first, $count);
+        self::assertAgreement(new Comparison($mode, chaos: $kind), $first, $count);
     }
 
     public static function chaoticBatches(): iterable
     {
-        yield 'default driver' => [Mode::Plain, 1, 30];
-        yield 'wrapped driver' => [Mode::Wrapped, 1001, 10];
+        yield 'JIT' => [ChaosKind::Jit, Mode::Plain, 1, 15];
+        yield 'throwing destructors' => [ChaosKind::Throwing, Mode::Plain, 101, 15];
+        yield 'wrapped driver' => [ChaosKind::Jit, Mode::Wrapped, 201, 5];
     }
 
     public static function batches(): iterable

@@ -171,16 +171,13 @@ final class ProgramGenerator
     private int $closures = 0;
 
     /** @param list<int> $omitted steps to leave out, which changes nothing else in the program */
-    private function __construct(
-        private readonly int $seed,
-        private readonly array $omitted,
-        private readonly bool $chaos,
-    ) {
+    private function __construct(int $seed, private readonly array $omitted, private readonly ?ChaosKind $chaos)
+    {
         $this->grammar = array_merge_recursive(self::GRAMMAR, $chaos ? Chaos::GRAMMAR : []);
         $this->random = new Randomizer(new Xoshiro256StarStar($seed));
     }
 
-    public static function generate(int $seed, array $omitted = [], bool $chaos = false): string
+    public static function generate(int $seed, array $omitted = [], ?ChaosKind $chaos = null): string
     {
         $generator = new self($seed, $omitted, $chaos);
         $handler = $generator->random->getInt(0, 2) ? "EventLoop::setErrorHandler(\$w->handleError(...));\n" : '';
@@ -246,7 +243,7 @@ final class ProgramGenerator
     private function closure(string $end): string
     {
         $number = ++$this->closures;
-        $body = $this->body($this->chaos, fn () => $this->line("\$w->enter($number, \$argument);")
+        $body = $this->body($this->chaos !== null, fn () => $this->line("\$w->enter($number, \$argument);")
             . $this->line($this->random->getInt(0, 3) ? '' : '$argument = null;')
             . $this->steps(0, 3)
             . $this->line($this->expand($end)));
@@ -268,7 +265,7 @@ final class ProgramGenerator
 
     private function generator(): string
     {
-        $mayHaveFinally = $this->chaos && Chaos::hasFinallyInGenerators($this->seed);
+        $mayHaveFinally = $this->chaos === ChaosKind::Jit;
         $body = $this->body($mayHaveFinally, fn () => $this->line($this->expand('yield {future};'))
             . $this->steps(0, 1)
             . $this->line($this->expand('yield "key" => {future};'))

@@ -3,7 +3,7 @@
 /*
  * Compares the extension with the originals on many random programs, and explains the first few that differ.
  * Usage: tools/run php-tests/Differential/compare.php [--first=1] [--count=100000] [--mode=plain|wrapped|select]
- *                  [--explain=3] [--ignore-lifetimes] [--chaos]
+ *                  [--explain=3] [--ignore-lifetimes] [--chaos=jit|throwing]
  * --chaos looks for crashes instead (see Chaos). Give it a memory checker in VOLTAIC_TEST_WRAPPER, as .ci/run does.
  * Many times faster: USE_ZEND_ALLOC=0 MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0.
  */
@@ -21,10 +21,11 @@ if (!Environment::isNative()) {
     exit(2);
 }
 
-$options = getopt('', ['first:', 'count:', 'mode:', 'explain:', 'ignore-lifetimes', 'chaos'])
+$options = getopt('', ['first:', 'count:', 'mode:', 'explain:', 'ignore-lifetimes', 'chaos:'])
     + ['first' => 1, 'count' => 100_000, 'mode' => 'plain', 'explain' => 3];
 $mode = Mode::from($options['mode']);
-$comparison = new Comparison($mode, !isset($options['ignore-lifetimes']), isset($options['chaos']));
+$chaos = isset($options['chaos']) ? ChaosKind::from($options['chaos']) : null;
+$comparison = new Comparison($mode, !isset($options['ignore-lifetimes']), $chaos);
 $end = $options['first'] + $options['count'];
 $differing = [];
 

@@ -1,6 +1,7 @@
 #include "ext/engine/interrupt_points.h"
 
 #include "ext/engine/hooks.h"
+#include "ext/engine/interrupted_frame.h"
 #include "ext/engine/object.h"
 
 #include <zend_vm.h>
@@ -8,44 +9,15 @@
 /* How many callers are searched for a loop or an unfinished expression. */
 #define SEARCHED_CALLERS 64
 
-/* Under the JIT, following the code keeps it out of the compiled loop, whose end is the point that is wanted. */
-#define LONGEST_JIT_PURSUIT 16
+/* How many instructions are searched for the end of a statement or of a round. */
+#define SEARCHED_INSTRUCTIONS 64
 
-/* A function that returns at once. See call_empty_function(). */
-typedef struct empty_function {
-    zend_op_array op_array;
-    zend_op return_op;
-    zval null;
-    zend_object_handlers guard_handlers;
-} empty_function;
-
-ZEND_TLS empty_function empty;
 ZEND_TLS const zend_execute_data *frame_before_effect;
-ZEND_TLS const zend_execute_data *last_frame; /* Where the flag was last set again. Only compared. */
-ZEND_TLS const zend_op *last_op;
-ZEND_TLS uint32_t pursued;
-
-static bool is_user(const zend_execute_data *frame)
-{
-    return frame && frame->func && ZEND_USER_CODE(frame->func->type);
-}
-
-static bool is_call(const zend_op *op)
-{
-    return op->opcode == ZEND_DO_ICALL || op->opcode == ZEND_DO_UCALL || op->opcode == ZEND_DO_FCALL ||
-           op->opcode == ZEND_DO_FCALL_BY_NAME;
-}
-
-/* The index of the frame's instruction. It is past the end while the frame handles an exception. */
-static size_t position_of(const zend_execute_data *frame)
-{
-    return ((uintptr_t)frame->opline - (uintptr_t)frame->func->op_array.opcodes) / sizeof(zend_op);
-}
 
 bool vt_frame_is_cleaning_up(const zend_execute_data *frame)
 {
     for (; frame; frame = frame->prev_execute_data) {
-        if (!is_user(frame)) {
+        if (!vt_frame_is_user(frame)) {
             continue;
         }
         const zend_op_array *code = &frame->func->op_array;
@@ -53,7 +25,7 @@ bool vt_frame_is_cleaning_up(const zend_execute_data *frame)
             zend_string_equals_literal_ci(code->function_name, ZEND_DESTRUCTOR_FUNC_NAME)) {
             return true;
         }
-        size_t position = position_of(frame);
+        size_t position = vt_frame_position(frame);
         for (size_t i = 0; i < (size_t)code->last_try_catch; i++) {
             const zend_try_catch_element *block = &code->try_catch_array[i];
             if (block->finally_op && position >= block->finally_op && position <= block->finally_end) {
@@ -67,35 +39,6 @@ bool vt_frame_is_cleaning_up(const zend_execute_data *frame)
 bool vt_fiber_is_cleaning_up(const zend_fiber *fiber)
 {
     return vt_frame_is_cleaning_up(fiber->execute_data);
-}
-
-static bool may_have_jit(void)
-{
-    const char *mode = zend_ini_string_ex(ZEND_STRL("opcache.jit"), false, NULL);
-    return mode && strcasecmp(mode, "disable") != 0 && zend_ini_long(ZEND_STRL("opcache.jit_buffer_size"), false) > 0;
-}
-
-static bool is_jump_target(const zend_op_array *code, const zend_op *target)
-{
-    for (const zend_op *op = code->opcodes; op < target; op++) {
-        uint32_t flags = zend_get_opcode_flags(op->opcode);
-        if (((ZEND_VM_OP1_FLAGS(flags) & ZEND_VM_OP_MASK) == ZEND_VM_OP_JMP_ADDR &&
-             OP_JMP_ADDR(op, op->op1) == target) ||
-            ((ZEND_VM_OP2_FLAGS(flags) & ZEND_VM_OP_MASK) == ZEND_VM_OP_JMP_ADDR &&
-             OP_JMP_ADDR(op, op->op2) == target) ||
-            ((flags & ZEND_VM_EXT_MASK) == ZEND_VM_EXT_JMP_ADDR &&
-             ZEND_OFFSET_TO_OPLINE(op, op->extended_value) == target)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Whether the frame has certainly just returned from a call, and not jumped past one as `?->` does. */
-static bool follows_call(const zend_execute_data *frame)
-{
-    return position_of(frame) > 0 && is_call(frame->opline - 1) &&
-           !is_jump_target(&frame->func->op_array, frame->opline);
 }
 
 /* NULL unless OP is one of the jumps that loops are made of. */
@@ -134,7 +77,7 @@ static vt_interrupt_point rate_loop_start(const zend_op_array *code, const zend_
     if (jump) {
         /* The body has yet to use what the condition fetched. */
         for (const zend_op *test = condition_of_body(code, op); test && test != op && test < jump; test++) {
-            if (is_call(test)) {
+            if (vt_op_is_call(test)) {
                 return VT_POINT_FAIR;
             }
         }
@@ -170,18 +113,12 @@ static bool reads_temporary(const zend_op *op)
     return !iterates && ((op->op1_type | op->op2_type) & (IS_TMP_VAR | IS_VAR));
 }
 
-/* A finally block returns to an instruction that is still inside its try block, and would be run again from there. */
-static bool follows_finally(const zend_op_array *code, const zend_op *op)
-{
-    return op > code->opcodes && op[-1].opcode == ZEND_FAST_CALL;
-}
-
 /* The engine unwinds as if NEXT had begun: it would leak that instruction's operands, and free unsent arguments. */
 static bool starts_statement(const zend_execute_data *frame, const zend_op *next)
 {
     const zend_op_array *code = &frame->func->op_array;
     bool has_data = next + 1 < code->opcodes + code->last && next[1].opcode == ZEND_OP_DATA;
-    return !follows_finally(code, next) && !reads_temporary(next) && !(has_data && reads_temporary(next + 1)) &&
+    return !vt_op_follows_finally(code, next) && !reads_temporary(next) && !(has_data && reads_temporary(next + 1)) &&
            next->opcode != ZEND_CATCH && next->opcode != ZEND_RETURN && next->opcode != ZEND_FAST_CALL &&
            next->opcode != ZEND_ADD_ARRAY_ELEMENT && next->opcode != ZEND_ADD_ARRAY_UNPACK &&
            !has_unused_value(frame, (size_t)(next - code->opcodes));
@@ -190,14 +127,15 @@ static bool starts_statement(const zend_execute_data *frame, const zend_op *next
 static bool is_in_loop(const zend_execute_data *frame)
 {
     const zend_op_array *code = &frame->func->op_array;
-    return position_of(frame) < code->last && find_jump_back(code, frame->opline, code->opcodes, frame->opline);
+    return vt_frame_position(frame) < code->last && find_jump_back(code, frame->opline, code->opcodes, frame->opline);
 }
 
 /* How good a point between two of FRAME's statements is for its callers. */
 static vt_interrupt_point rate_callers(const zend_execute_data *frame, bool mind_loops)
 {
     for (int depth = 0; depth < SEARCHED_CALLERS && (frame = frame->prev_execute_data); depth++) {
-        if (is_user(frame) && (has_unused_value(frame, position_of(frame)) || (mind_loops && is_in_loop(frame)))) {
+        if (vt_frame_is_user(frame) &&
+            (has_unused_value(frame, vt_frame_position(frame)) || (mind_loops && is_in_loop(frame)))) {
             return VT_POINT_FAIR;
         }
     }
@@ -212,23 +150,6 @@ static vt_interrupt_point rate_after_call(const zend_execute_data *frame, const 
     return is_in_loop(frame) ? VT_POINT_FAIR : rate_callers(frame, true);
 }
 
-/*
- * zend_call_function() also serves interrupts, in the middle of FRAME's instruction or built-in function. It has not
- * yet taken its own call off the VM stack then.
- */
-static bool is_between_instructions(const zend_execute_data *frame)
-{
-    while (frame && (!frame->func || ((ZEND_CALL_INFO(frame) & ZEND_CALL_GENERATOR) && !frame->call))) {
-        frame = frame->prev_execute_data; /* These are not on the VM stack. */
-    }
-    if (!frame) {
-        return false;
-    }
-    const zend_execute_data *top = is_user(frame) && frame->call ? frame->call : frame;
-    uintptr_t end = (uintptr_t)top + zend_vm_calc_used_stack(ZEND_CALL_NUM_ARGS(top), top->func);
-    return (uintptr_t)EG(vm_stack_top) - end < ZEND_CALL_FRAME_SLOT * sizeof(zval);
-}
-
 /* From PHP 8.4, the interrupt that follows a built-in function comes while that still has its frame. */
 static vt_interrupt_point rate_built_in(const zend_execute_data *frame)
 {
@@ -236,18 +157,85 @@ static vt_interrupt_point rate_built_in(const zend_execute_data *frame)
     if (frame == frame_before_effect) {
         return rate_callers(frame, false);
     }
-    if (!frame->func || !is_between_instructions(frame)) {
+    if (!frame->func || !vt_frame_is_between_instructions(frame)) {
         return VT_POINT_POOR;
     }
-    return is_user(caller) && is_call(caller->opline) ? rate_after_call(caller, caller->opline) : VT_POINT_IMPOSSIBLE;
+    return vt_frame_is_user(caller) && vt_op_is_call(caller->opline) ? rate_after_call(caller, caller->opline)
+                                                                     : VT_POINT_IMPOSSIBLE;
 }
 
-vt_interrupt_point vt_interrupt_point_at(const zend_execute_data *frame)
+/* Whether OP computes or stores a value, and then goes on to the next instruction of the same frame. */
+static bool is_plain(const zend_op *op)
 {
-    ZEND_ASSERT(!EG(exception) && "the frame's instruction would be the exception handler");
-    if (!is_user(frame)) {
-        return rate_built_in(frame);
+    static const uint8_t others[] = {
+        ZEND_NOP,
+        ZEND_OP_DATA,
+        ZEND_FREE,
+        ZEND_CAST,
+        ZEND_BOOL,
+        ZEND_FAST_CONCAT,
+        ZEND_ROPE_INIT,
+        ZEND_ROPE_ADD,
+        ZEND_ROPE_END,
+        ZEND_INIT_ARRAY,
+        ZEND_FETCH_DIM_R,
+        ZEND_FETCH_DIM_W,
+        ZEND_TYPE_CHECK,
+        ZEND_STRLEN,
+        ZEND_COUNT,
+        ZEND_END_SILENCE,
+        ZEND_ADD_ARRAY_ELEMENT,
+        ZEND_VERIFY_RETURN_TYPE,
+    };
+    return (op->opcode >= ZEND_ADD && op->opcode <= ZEND_POST_DEC) || memchr(others, op->opcode, sizeof(others));
+}
+
+/* Whether OP starts a loop's round, or for ANY_STATEMENT a statement. */
+static bool is_destination(const zend_execute_data *frame, const zend_op *op, bool any_statement)
+{
+    return op->opcode != ZEND_OP_DATA && starts_statement(frame, op) &&
+           (any_statement || rate_loop_start(&frame->func->op_array, op) == VT_POINT_GOOD);
+}
+
+/* Whether every way on from OP leads to a destination through plain instructions, branches and returns to PHP code. */
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than BUDGET. */
+static bool leads_to_destination(const zend_execute_data *frame, const zend_op *op, bool any_statement, int *budget)
+{
+    while (!is_destination(frame, op, any_statement)) {
+        bool branches = op->opcode == ZEND_JMPZ || op->opcode == ZEND_JMPNZ || op->opcode == ZEND_COALESCE ||
+                        op->opcode == ZEND_JMP_SET;
+        if (--*budget < 0) {
+            return false;
+        }
+        if (op->opcode == ZEND_RETURN && ZEND_CALL_KIND(frame) == ZEND_CALL_NESTED_FUNCTION) {
+            frame = frame->prev_execute_data;
+            op = frame->opline + 1;
+        } else if (op->opcode == ZEND_JMP) {
+            op = jump_target(op);
+        } else if (branches ? leads_to_destination(frame, OP_JMP_ADDR(op, op->op2), any_statement, budget)
+                            : is_plain(op)) {
+            op++;
+        } else {
+            return false;
+        }
     }
+    return true;
+}
+
+/*
+ * Traces that the JIT has joined into a loop may look at the flag only after their calls of built-in functions. From
+ * there, vt_interrupt_prepare_throw() interprets the few instructions that are left of the round or the statement.
+ */
+static bool can_interpret_onward(const zend_execute_data *frame, bool any_statement)
+{
+    int budget = SEARCHED_INSTRUCTIONS;
+    return vt_may_have_jit() && zend_vm_kind() == ZEND_VM_KIND_HYBRID && vt_frame_follows_call(frame) &&
+           vt_frame_is_between_instructions(frame) &&
+           leads_to_destination(frame, frame->opline, any_statement, &budget);
+}
+
+static vt_interrupt_point rate_user_code(const zend_execute_data *frame)
+{
     const zend_op_array *code = &frame->func->op_array;
     const zend_op *next = frame->opline;
     bool is_statement = starts_statement(frame, next);
@@ -255,36 +243,46 @@ vt_interrupt_point vt_interrupt_point_at(const zend_execute_data *frame)
     if (loop_start != VT_POINT_IMPOSSIBLE) {
         return loop_start == VT_POINT_GOOD ? rate_callers(frame, false) : loop_start;
     }
-    if (follows_call(frame)) {
-        return is_statement || is_between_instructions(frame) ? rate_after_call(frame, next - 1) : VT_POINT_IMPOSSIBLE;
+    if (vt_frame_follows_call(frame)) {
+        return is_statement || vt_frame_is_between_instructions(frame) ? rate_after_call(frame, next - 1)
+                                                                       : VT_POINT_IMPOSSIBLE;
     }
     /* Compiled code leaves some branches to the interpreter's handlers, and does not expect those to throw. */
-    return is_statement && (position_of(frame) <= code->num_args || !may_have_jit()) ? VT_POINT_POOR
-                                                                                     : VT_POINT_IMPOSSIBLE;
+    return is_statement && (vt_frame_position(frame) <= code->num_args || !vt_may_have_jit()) ? VT_POINT_POOR
+                                                                                              : VT_POINT_IMPOSSIBLE;
 }
 
-/* The engine frees the result of the instruction that throws, and that has not been written. */
-static void clear_result(zend_execute_data *frame)
+vt_interrupt_point vt_interrupt_point_at(const zend_execute_data *frame)
 {
-    if (!(frame->opline->result_type & (IS_TMP_VAR | IS_VAR))) {
-        return;
+    ZEND_ASSERT(!EG(exception) && "the frame's instruction would be the exception handler");
+    if (!vt_frame_is_user(frame)) {
+        return rate_built_in(frame);
     }
-    zval *result = ZEND_CALL_VAR(frame, frame->opline->result.var);
-    if (frame->opline->opcode == ZEND_ROPE_INIT) {
-        *(zend_string **)result = ZSTR_EMPTY_ALLOC(); /* The engine releases the first piece. */
-    } else if (frame->opline->opcode != ZEND_ROPE_ADD && frame->opline->opcode != ZEND_ADD_ARRAY_ELEMENT &&
-               frame->opline->opcode != ZEND_ADD_ARRAY_UNPACK) {
-        ZVAL_UNDEF(result);
+    vt_interrupt_point point = rate_user_code(frame);
+    if (point != VT_POINT_LOSSY) {
+        return point;
     }
+    return can_interpret_onward(frame, false)  ? VT_POINT_FAIR
+           : can_interpret_onward(frame, true) ? VT_POINT_POOR
+                                               : point;
 }
 
 void vt_interrupt_prepare_throw(zend_execute_data *frame)
 {
-    if (!is_user(frame)) {
+    if (!vt_frame_is_user(frame)) {
         return;
     }
-    if (vt_interrupt_point_at(frame) != VT_POINT_LOSSY) {
-        clear_result(frame);
+    bool ends_round = can_interpret_onward(frame, false);
+    if (ends_round || can_interpret_onward(frame, true)) {
+        while (!EG(exception) && !is_destination(frame, frame->opline, !ends_round)) {
+            zend_vm_call_opcode_handler(frame);
+            frame = EG(current_execute_data);
+        }
+        if (!EG(exception)) {
+            vt_frame_clear_result(frame);
+        }
+    } else if (rate_user_code(frame) != VT_POINT_LOSSY) {
+        vt_frame_clear_result(frame);
     } else if ((--frame->opline)->result_type != IS_UNUSED) {
         vt_clear_value(ZEND_CALL_VAR(frame, frame->opline->result.var));
     }
@@ -295,97 +293,4 @@ void vt_interrupt_before_effect_slowly(void)
     frame_before_effect = EG(current_execute_data);
     vt_poll_interrupt();
     frame_before_effect = NULL;
-}
-
-/* Released by the empty function as it returns to FRAME. */
-typedef struct return_guard {
-    zend_object std;
-    zend_execute_data *frame;
-} return_guard;
-
-static void on_return(zend_object *object)
-{
-    zend_execute_data *frame = ((return_guard *)object)->frame;
-    zend_object_std_dtor(object);
-    if (frame != EG(current_execute_data)) {
-        return; /* After a fatal error. */
-    }
-    if (EG(exception)) {
-        clear_result(frame); /* Another interrupt handler has thrown. */
-        return;
-    }
-    frame->opline--; /* The engine goes on after what it takes for the call. */
-    vt_interrupt_soon();
-}
-
-static void define_empty_function(void)
-{
-    empty.op_array = (zend_op_array){
-        .type = ZEND_USER_FUNCTION,
-        .fn_flags = ZEND_ACC_CALL_VIA_TRAMPOLINE,
-        .function_name = ZSTR_EMPTY_ALLOC(),
-        .filename = ZSTR_EMPTY_ALLOC(),
-        .opcodes = &empty.return_op,
-        .last = 1,
-        .literals = &empty.null,
-        .last_literal = 1,
-    };
-    ZVAL_NULL(&empty.null);
-    empty.return_op = (zend_op){.opcode = ZEND_RETURN, .op1_type = IS_CONST};
-    ZEND_PASS_TWO_UPDATE_CONSTANT(&empty.op_array, &empty.return_op, empty.return_op.op1);
-    zend_vm_set_opcode_handler(&empty.return_op);
-    empty.guard_handlers = std_object_handlers;
-    empty.guard_handlers.free_obj = on_return;
-}
-
-/*
- * The interpreter looks at the flag again as soon as the handler returns, but not when a function returns. So FRAME
- * is made to call a function that sets the flag on its way out.
- *
- * The JIT can bear that only after a call or a finally block. It may be recording a trace, which it drops on entering a
- * trampoline that has the JIT's data; the function therefore borrows FRAME's.
- */
-static bool call_empty_function(zend_execute_data *frame)
-{
-    if (zend_vm_kind() != ZEND_VM_KIND_HYBRID || !is_between_instructions(frame) ||
-        (may_have_jit() && !follows_call(frame) && !follows_finally(&frame->func->op_array, frame->opline))) {
-        return false;
-    }
-    if (!empty.op_array.opcodes) {
-        define_empty_function();
-    }
-    memcpy((void *)empty.op_array.reserved, (void *)frame->func->op_array.reserved, sizeof(empty.op_array.reserved));
-    return_guard *guard = vt_object_new(sizeof(*guard), zend_standard_class_def, &empty.guard_handlers);
-    guard->frame = frame;
-    zend_execute_data *call = zend_vm_stack_push_call_frame(ZEND_CALL_NESTED_FUNCTION | ZEND_CALL_RELEASE_THIS,
-                                                            (zend_function *)&empty.op_array, 0, guard);
-    call->opline = &empty.return_op;
-    call->call = NULL;
-    call->return_value = NULL;
-    call->run_time_cache = NULL;
-    call->prev_execute_data = frame;
-    EG(current_execute_data) = call;
-    return true;
-}
-
-bool vt_interrupt_at_next_point(zend_execute_data *frame)
-{
-    if (EG(exception)) {
-        return false;
-    }
-    if (frame->func == (zend_function *)&empty.op_array) {
-        return true;
-    }
-    if (++pursued % LONGEST_JIT_PURSUIT == 0 && may_have_jit()) {
-        last_frame = NULL;
-        return false;
-    }
-    if (is_user(frame) && frame == last_frame && frame->opline == last_op) {
-        last_frame = NULL;
-        return call_empty_function(frame);
-    }
-    last_frame = frame;
-    last_op = is_user(frame) ? frame->opline : NULL;
-    vt_interrupt_soon();
-    return true;
 }

@@ -25,7 +25,8 @@ bool vt_frame_is_cleaning_up(const zend_execute_data *frame);
 /* The same for a fiber that is suspended. */
 bool vt_fiber_is_cleaning_up(const zend_fiber *fiber);
 
-/* Comes right before the throw, at any point that is not impossible. */
+/* Comes right before the throw, at any point that is not impossible. It may run a few more instructions, so that FRAME
+ * has returned or an exception is pending. */
 void vt_interrupt_prepare_throw(zend_execute_data *frame);
 
 /*

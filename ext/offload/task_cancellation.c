@@ -189,8 +189,13 @@ static void on_interrupt(zend_execute_data *frame)
         pursue(frame, true);
     } else {
         state.pursuit = 0;
+        zend_object *exception = running ? interrupt(running) : NULL;
         vt_interrupt_prepare_throw(frame);
-        running ? vt_throw(interrupt(running)) : zend_throw_unwind_exit();
+        if (exception) {
+            vt_throw(exception);
+        } else if (!EG(exception)) {
+            zend_throw_unwind_exit();
+        }
     }
 }
 

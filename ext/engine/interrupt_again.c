@@ -6,7 +6,7 @@
 #include <zend_vm.h>
 
 /* Under the JIT, following the code keeps it out of the compiled loop, whose end is the point that is wanted. */
-#define LONGEST_JIT_PURSUIT 16
+#define LONGEST_JIT_PURSUIT 128
 
 /* A function that returns at once. See call_empty_function(). */
 typedef struct empty_function {

@@ -18,8 +18,11 @@
 #define PATIENCE_POINTS 2000
 #define PATIENCE_SHARE 8
 
-/* Following the code from point to point slows it, so after this many the next interrupt is left to the supervisor. */
-#define LONGEST_PURSUIT 256
+/* What waiting for the supervisor's next interrupt counts as. */
+#define POINTS_PER_PAUSE 100
+
+/* Following code from point to point slows it, so clean-up code is followed only this far after each interrupt. */
+#define POINTS_IN_CLEAN_UP 256
 
 typedef struct cancellation_state {
     void (*on_write_off)(void); /* NULL while the worker takes no tasks. */
@@ -163,11 +166,12 @@ static vt_interrupt_point acceptable_point(vt_running_task *running)
     return shares >= 4 ? VT_POINT_LOSSY : spent >= 2 ? VT_POINT_POOR : spent == 1 ? VT_POINT_FAIR : VT_POINT_GOOD;
 }
 
-static void pursue(zend_execute_data *frame, bool is_urgent)
+/* Returns false if the next interrupt is left to the supervisor. */
+static bool pursue(zend_execute_data *frame, uint32_t most_points)
 {
-    if (state.pursuit++ >= (is_urgent ? 2 * PATIENCE_POINTS : LONGEST_PURSUIT) || !vt_interrupt_at_next_point(frame)) {
-        state.pursuit = 0;
-    }
+    bool goes_on = state.pursuit < most_points && vt_interrupt_at_next_point(frame);
+    state.pursuit = goes_on ? state.pursuit + 1 : 0;
+    return goes_on;
 }
 
 static void on_interrupt(zend_execute_data *frame)
@@ -184,9 +188,11 @@ static void on_interrupt(zend_execute_data *frame)
         return;
     }
     if (running && vt_frame_is_cleaning_up(frame)) {
-        pursue(frame, false);
+        pursue(frame, POINTS_IN_CLEAN_UP);
     } else if (vt_interrupt_point_at(frame) < (running ? acceptable_point(running) : VT_POINT_LOSSY)) {
-        pursue(frame, true);
+        if (!pursue(frame, 2 * PATIENCE_POINTS) && running) {
+            running->passed_points += POINTS_PER_PAUSE;
+        }
     } else {
         state.pursuit = 0;
         zend_object *exception = running ? interrupt(running) : NULL;

@@ -12,7 +12,6 @@
 #define WATCH_INTERVAL 10    /* Between looks at one that is cleaning up. */
 #define RETRY_INTERVAL 100   /* Between attempts to start a worker. */
 #define UNWIND_TIME 250      /* For a stranded task to be unwound, before its worker is killed. */
-#define SHUTDOWN_TIME 30000  /* For the shutdown functions and destructors of a worker that is being replaced. */
 
 /* After this many workers in a row have ended before their first task, the next ones count as failing to start. */
 #define MOST_EARLY_ENDS 2
@@ -178,15 +177,15 @@ static void await_end(supervisor *self, vt_worker *worker)
     if (worker->overdue) {
         vt_worker_interrupt(worker); /* The point that the last one reached may not have been one to throw at. */
         wake_within(self, RETRY_INTERVAL);
-    } else if (self->now - worker->ending_since >= SHUTDOWN_TIME) {
+    } else if (self->now - worker->ending_since >= VT_SHUTDOWN_MILLISECONDS) {
         kill_worker(self->pool, worker);
     } else {
-        wake_within(self, (int)(worker->ending_since + SHUTDOWN_TIME - self->now));
+        wake_within(self, (int)(worker->ending_since + VT_SHUTDOWN_MILLISECONDS - self->now));
     }
 }
 
 /* Returns how many workers are left, not counting those that are stuck for good. */
-static uint32_t stop_workers(vt_task_queue *pool, bool by_force)
+static uint32_t stop_workers(vt_task_queue *pool, bool is_late, bool at_once)
 {
     uint32_t left = 0;
     VT_FOREACH_WORKER (worker, pool) {
@@ -200,7 +199,7 @@ static uint32_t stop_workers(vt_task_queue *pool, bool by_force)
         if (worker->overdue) {
             left += vt_backend_kill((uint32_t)(worker - pool->workers));
         } else {
-            left += by_force ? kill_worker(pool, worker) : 1;
+            left += at_once || (is_late && state != VT_WORKER_ABANDONED) ? kill_worker(pool, worker) : 1;
         }
     }
     return left;
@@ -228,8 +227,8 @@ bool vt_supervise(vt_task_queue *pool)
             vt_deadlock_report(pool);
             continue;
         }
-        stop_by = stop_by ? stop_by : self.now + VT_STOP_MILLISECONDS;
-        if (stop_workers(pool, !wanted || self.now >= stop_by) == 0) {
+        stop_by = stop_by ? stop_by : self.now + VT_FINISH_MILLISECONDS;
+        if (stop_workers(pool, self.now >= stop_by, !wanted) == 0) {
             break;
         }
         wake_within(&self, RETRY_INTERVAL);

@@ -181,6 +181,14 @@ final class ProgressTest extends OffloadTestCase
             TEXT, $php);
     }
 
+    /** @group slow */
+    public function testTheApplicationWaitsForASlowShutdownFunction(): void
+    {
+        $php = $this->script('run(fn () => register_shutdown_function(fn () => usleep(3_200_000) ?? print "saved"));');
+
+        self::assertPrints('saved', $php);
+    }
+
     public function testDumpsAndProcessListsShowTheWorkers(): void
     {
         $php = $this->script(<<<'PHP'

@@ -53,6 +53,20 @@ final class RestrictionsTest extends OffloadTestCase
         $fpm->stop();
     }
 
+    public function testASectionOfPhpIniLocksOnlyItsOwnSite(): void
+    {
+        $root = $this->directory->path;
+        $this->directory->write('ini/sites.ini', "[PATH=$root/strict]\nprecision=5\nallow_url_fopen=0\n");
+        $environment = ['PHP_INI_SCAN_DIR' => getenv('PHP_INI_SCAN_DIR') . ":$root/ini"];
+        $fpm = new Fpm(self::ONE_WORKER, environment: $environment);
+        $read = '[ini_set("precision", "9"), ini_get_all(details: false)["allow_url_fopen"], ini_restore("precision")]';
+
+        self::assertBothGive('["14","1",null]', $fpm->file($this->page('open/page.php', $read)));
+        self::assertBothGive('[false,"0",null]', $fpm->file($this->page('strict/page.php', $read)));
+        self::assertBothGive('["14","1",null]', $fpm->file("$root/open/page.php"));
+        $fpm->stop();
+    }
+
     public function testEachSiteReadsOnlyItsOwnFiles(): void
     {
         $root = $this->directory->path;

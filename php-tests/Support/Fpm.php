@@ -25,6 +25,7 @@ final class Fpm
         int $workers = 1,
         private readonly array $pools = ['test' => ''],
         bool $withIniFiles = true,
+        array $environment = [],
     ) {
         $prefix = dirname(PHP_BINARY, 2) . '/sbin/php-fpm';
         $binaries = array_filter([$prefix . PHP_MAJOR_VERSION . '.' . PHP_MINOR_VERSION, $prefix], is_executable(...));
@@ -52,7 +53,7 @@ final class Fpm
             array_push($options, '-n', ...$loadsOpcache ? ['-d', 'zend_extension=opcache'] : []);
         }
         $command = [...Environment::wrapper(), $binary, ...$options, ...Php::options($ini + Php::defaultIni())];
-        $this->master = new Process($command, timeout: 60);
+        $this->master = new Process($command, $environment, timeout: 60);
         $this->master->waitUntil(fn (Process $master) => str_contains($master->stderr(), 'ready to handle'));
         $this->running = true;
     }

@@ -3,8 +3,6 @@
 // environment: ASYNC_WORKERS=4
 // A busy server is at its descriptor limit when it first offloads. Connections then close, a few at a time.
 
-$hard = posix_getrlimit()['hard openfiles'];
-posix_setrlimit(POSIX_RLIMIT_NOFILE, 256, $hard === 'unlimited' ? POSIX_RLIMIT_INFINITY : $hard);
 $open = fn () => count(array_filter(range(0, 255), fn ($fd) => @readlink("/proc/self/fd/$fd")));
 $try = function () {
     try {
@@ -13,6 +11,13 @@ $try = function () {
         return $e->getMessage();
     }
 };
+if (isset($argv[1])) {
+    exit($try() === 'works' ? (string) $open() : 1);
+}
+$afterCleanStart = (int) shell_exec(implode(' ', array_map('escapeshellarg', [PHP_BINARY, __FILE__, 'clean'])));
+
+$hard = posix_getrlimit()['hard openfiles'];
+posix_setrlimit(POSIX_RLIMIT_NOFILE, 256, $hard === 'unlimited' ? POSIX_RLIMIT_INFINITY : $hard);
 for ($connections = []; $stream = @fopen('/dev/null', 'r');) {
     $connections[] = $stream;
 }
@@ -20,6 +25,6 @@ while ($connections) {
     array_splice($connections, -3);
     $try();
 }
-// Each worker thread has a loop and standard streams in this process.
-echo $open() < 40 + (PHP_ZTS ? 4 * 8 : 0) ? "few are open\n" : "descriptors leaked\n";
+// Worker threads open their loops in this process, whenever they get to it.
+echo $open() <= $afterCleanStart + (PHP_ZTS ? 4 * 8 : 0) ? "few are open\n" : "descriptors leaked\n";
 echo 'offloading now: ', $try(), "\n";

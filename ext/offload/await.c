@@ -1,6 +1,7 @@
 #include "ext/offload/await.h"
 
 #include "ext/ipc/notifier_watch.h"
+#include "ext/offload/deadlock.h"
 #include "ext/offload/exceptions.h"
 #include "ext/offload/promise.h"
 #include "ext/offload/running_task.h"
@@ -86,6 +87,14 @@ static void park(await_set *self)
 static void block(await_set *self)
 {
     for (uint64_t left; vt_list_empty(&self->unread) && !EG(exception) && (left = vt_time_left(self->deadline)) > 0;) {
+        vt_task_queue *pool = self->deadline == VT_NEVER ? vt_task_queue_get() : NULL;
+        if (pool && vt_deadlock_check(pool)) {
+            zend_throw_error(NULL,
+                             "%s(): deadlock, since every task waits for something that only other tasks or the "
+                             "application could provide",
+                             get_active_function_name());
+            return;
+        }
         vt_notifier_sleep((int)MIN(left / VT_MILLISECOND + 1, INT_MAX));
         vt_notifier_watch_poll();
     }

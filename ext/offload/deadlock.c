@@ -64,6 +64,15 @@ static bool is_only_caller(const vt_task_queue *pool)
     return vt_participant_count() == pool->places + 2;
 }
 
+bool vt_deadlock_check(vt_task_queue *pool)
+{
+    if (!is_only_caller(pool)) {
+        return false;
+    }
+    pool->idle_caller = vt_self_slot() + 1;
+    return workers_are_idle(pool) && !vt_notifier_pending();
+}
+
 static bool waits_in_vain(vt_driver *driver)
 {
     vt_task_queue *pool = vt_self ? vt_task_queue_get() : NULL;
@@ -78,14 +87,13 @@ static bool waits_in_vain(vt_driver *driver)
         }
         return false;
     }
-    if (!waits_only_for_notifier(driver, vt_lock_peek(&pool->in_flight) > 0) || !is_only_caller(pool)) {
-        if (pool->idle_caller) {
-            pool->idle_caller = 0;
-        }
-        return false;
+    if (waits_only_for_notifier(driver, vt_lock_peek(&pool->in_flight) > 0)) {
+        return vt_deadlock_check(pool);
     }
-    pool->idle_caller = vt_self_slot() + 1;
-    return workers_are_idle(pool) && vt_notifier_asleep(vt_self_slot());
+    if (pool->idle_caller) {
+        pool->idle_caller = 0;
+    }
+    return false;
 }
 
 void vt_deadlock_startup(void)

@@ -22,6 +22,18 @@ final class ProgressTest extends OffloadTestCase
         );
     }
 
+    public function testSoIsOneThatBlocks(): void
+    {
+        $php = $this->script(<<<'PHP'
+            $channel = new OxPHP\Shared\Channel(1);
+            pcntl_signal(SIGUSR1, fn () => show(fn () => run(fn () => $channel->recv()->isOk())));
+            posix_kill(getmypid(), SIGUSR1);
+            pcntl_signal_dispatch();
+            PHP);
+
+        self::assertPrints('Error: oxphp_async_await(): deadlock, %s', $php);
+    }
+
     public function testAWaitThatSomethingCanStillEndIsNot(): void
     {
         $php = $this->script(<<<'PHP'

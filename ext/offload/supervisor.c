@@ -84,9 +84,9 @@ static void start_workers(supervisor *self)
     uint64_t queued = vt_lock_peek(&pool->queued);
     VT_FOREACH_WORKER (worker, pool) {
         uint64_t state = vt_lock_peek(&worker->state);
-        /* One that is failing to start still counts, so that its replacement waits for the next retry. */
+        /* One that ends before its first task still counts, until reap() has decided whether it failed to start. */
         serving += state == VT_WORKER_STARTING || state == VT_WORKER_READY ||
-                   (state != VT_WORKER_VACANT && !worker->has_started);
+                   (state != VT_WORKER_VACANT && !vt_lock_peek(&worker->taken) && !worker->overdue);
         busy += state == VT_WORKER_READY && vt_lock_peek(&worker->load) > 0;
         leaving += state == VT_WORKER_RETIRING || (state == VT_WORKER_ABANDONED && !worker->overdue);
     }

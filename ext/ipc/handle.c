@@ -61,7 +61,7 @@ bool vt_handle_bind(vt_handle *handle, vt_object *object)
         return false;
     }
     handle->object = object;
-    handle->kind = object->kind;
+    handle->operations = &vt_own_holdings->operations[object->kind];
     handle->generation = vt_arena.generation;
     return true;
 }

@@ -7,9 +7,9 @@
 typedef struct vt_handle {
     vt_object *object;
     vt_hold *hold;
-    uint32_t generation;      /* The arena's when it was bound, and 0 before. */
-    uint32_t kind;            /* The object's, whose own cache line other participants may be writing. */
-    zend_object *local_state; /* Owned, optional: what its class keeps in this participant. */
+    uint32_t generation;         /* The arena's when it was bound, and 0 before. */
+    _Atomic int64_t *operations; /* This participant's tally for the object's kind. */
+    zend_object *local_state;    /* Owned, optional: what its class keeps in this participant. */
     zend_object std;
 } vt_handle;
 

@@ -28,6 +28,9 @@ typedef struct vt_once {
  */
 vt_once_status vt_once_claim(vt_once *once, const vt_wait_options *options, vt_cell *value);
 
+/* Gives the caller a cell to consume if the once has its value. It needs no hold. */
+bool vt_once_share_if_ready(vt_once *once, vt_cell *value);
+
 /* Takes over the cell. Back to UNINITIALIZED, it lets the next in line try. */
 void vt_once_settle(vt_once *once, vt_once_status status, vt_cell value);
 

@@ -129,26 +129,20 @@ static void destroy_record(vt_object *object)
     vt_object_release(vt_at(record->awaited));
 }
 
-vt_outcome vt_lockable_acquire(vt_lockable *lockable, const vt_shared_wait *wait, const vt_wait_options *options,
-                               vt_hold **record)
+vt_outcome vt_lockable_wait(vt_lockable *lockable, const vt_shared_wait *wait, const vt_wait_options *options,
+                            vt_hold **record)
 {
-    vt_object *object = &lockable->container.shared.object;
-    *record = NULL;
-    if (locks_held && options->deadline != VT_NO_WAIT) {
-        if (vt_shared_wait_acquire(wait, object, VT_WITHOUT_WAITING) == VT_ACQUIRED) {
-            return VT_ACQUIRED;
-        }
-        if (!record_wait(lockable, record)) {
-            return VT_THROWN;
-        }
+    if (locks_held && !record_wait(lockable, record)) {
+        return VT_THROWN;
     }
-    return vt_shared_wait_acquire(wait, object, options);
+    return vt_shared_wait_acquire(wait, &lockable->container.shared.object, options);
 }
 
 bool vt_lock_holder_of(const zend_object *object, vt_lock_holder *holder)
 {
     const vt_handle *handle = vt_is_handle(object) ? vt_handle_from(object) : NULL;
-    if (!handle || !vt_handle_usable(handle) || (handle->kind != VT_KIND_MUTEX && handle->kind != VT_KIND_ONCE)) {
+    if (!handle || !vt_handle_usable(handle) ||
+        (handle->object->kind != VT_KIND_MUTEX && handle->object->kind != VT_KIND_ONCE)) {
         return false;
     }
     const vt_lockable *lockable = (const vt_lockable *)handle->object;

@@ -22,12 +22,23 @@ void vt_owners_startup(void);
 void vt_owner_take(vt_lockable *lockable, vt_lock *lock);
 void vt_owner_clear(vt_lockable *lockable, vt_lock *lock);
 
+/* The rest of vt_lockable_acquire(), for a caller that has tried without waiting. */
+vt_outcome vt_lockable_wait(vt_lockable *lockable, const vt_shared_wait *wait, const vt_wait_options *options,
+                            vt_hold **record);
+
 /*
  * vt_shared_wait_acquire(), except that a wait which could never end throws a DeadlockException. Drop the hold that it
  * leaves in RECORD, which may be NULL, after unlocking and before running PHP code.
  */
-vt_outcome vt_lockable_acquire(vt_lockable *lockable, const vt_shared_wait *wait, const vt_wait_options *options,
-                               vt_hold **record);
+static zend_always_inline vt_outcome vt_lockable_acquire(vt_lockable *lockable, const vt_shared_wait *wait,
+                                                         const vt_wait_options *options, vt_hold **record)
+{
+    *record = NULL;
+    vt_outcome outcome = vt_shared_wait_acquire(wait, &lockable->container.shared.object, VT_WITHOUT_WAITING);
+    return outcome == VT_ACQUIRED || options->deadline == VT_NO_WAIT
+               ? outcome
+               : vt_lockable_wait(lockable, wait, options, record);
+}
 
 typedef struct vt_lock_holder {
     pid_t thread;       /* 0 for the caller's own. A process's is its process id. */

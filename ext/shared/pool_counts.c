@@ -125,7 +125,7 @@ void vt_pool_counts_note(vt_pool_counts *counts, vt_shared_event event, uint64_t
 {
     vt_shared_count(counts->has_series, event, (int64_t)times);
     if (counts->has_series) {
-        atomic_fetch_add_explicit(&counts->events[event], times, memory_order_relaxed);
+        atomic_fetch_add_explicit(&counts->events[event], (int64_t)times, memory_order_relaxed);
     }
 }
 
@@ -154,6 +154,9 @@ static vt_outcome acquire_timed(const vt_shared_wait *wait, vt_pool_counts *coun
 static bool take_slot(vt_pool_counts *counts, vt_account *account)
 {
     bool reuse = account->idle;
+    /* Only ever counted here, under the lock, which spares an atomic addition. */
+    vt_shared_count(counts->has_series, VT_EVENT_POOL_ACQUIRE, 1);
+    vt_tally(&counts->events[VT_EVENT_POOL_ACQUIRE], 1);
     add(counts, &counts->in_use, 1);
     add(counts, &account->in_use, 1);
     if (reuse) {
@@ -194,8 +197,10 @@ vt_checkout vt_pool_counts_check_out(vt_pool_counts *counts, vt_account *account
     if (outcome == VT_THROWN) {
         return VT_CHECKOUT_NONE;
     }
-    vt_shared_event failure = options->deadline == VT_NO_WAIT ? VT_EVENT_POOL_SATURATED : VT_EVENT_POOL_TIMEOUT;
-    vt_pool_counts_note(counts, outcome == VT_ACQUIRED ? VT_EVENT_POOL_ACQUIRE : failure, 1);
+    if (outcome == VT_TOO_LATE) {
+        vt_pool_counts_note(counts, options->deadline == VT_NO_WAIT ? VT_EVENT_POOL_SATURATED : VT_EVENT_POOL_TIMEOUT,
+                            1);
+    }
     if (waited) {
         note_wait(counts, waited);
     }

@@ -24,7 +24,7 @@ typedef struct vt_pool_counts {
     vt_offset accounts;
     _Atomic bool closed; /* The Pool is gone. */
     bool has_series;     /* As the Pool has. Then it counts its own events. */
-    _Atomic uint64_t events[VT_EVENT_ITEM_SENT];
+    _Atomic int64_t events[VT_EVENT_ITEM_SENT];
     vt_wait_queue slots;
     vt_wait_queue room; /* Where a creator waits for surplus objects to be destroyed. */
 } vt_pool_counts;

@@ -112,7 +112,7 @@ static zend_always_inline void *vt_shared_this(zval *this)
         vt_shared_throw_stale(handle);
         return NULL;
     }
-    vt_tally(&vt_own_holdings->operations[handle->kind], 1);
+    vt_tally(handle->operations, 1);
     return handle->object;
 }
 

@@ -16,6 +16,9 @@ final class SocketsTest extends TestCase
     /** VOLTAIC_SOCKET_PROGRAMS asks for a longer run. */
     public function testRandomProgramsSeeWhatTheySeeOnTheOriginals(): void
     {
+        if (PHP_VERSION_ID < 80219 || (PHP_VERSION_ID >= 80300 && PHP_VERSION_ID < 80307)) {
+            self::markTestSkipped("This PHP's own feof() depends on a stale errno");
+        }
         $count = (int) getenv('VOLTAIC_SOCKET_PROGRAMS') ?: (Environment::isInstrumented() ? 30 : 240);
         $directory = new TemporaryDirectory();
         $certificate = new SelfSignedCertificate();

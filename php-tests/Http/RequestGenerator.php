@@ -82,7 +82,8 @@ final class RequestGenerator
 
     public function host(): string
     {
-        return $this->pick(['example.com', 'Shop.EXAMPLE.com', 'localhost', '127.0.0.1', '[::1]', 'xn--bcher-kva.ch'])
+        $international = extension_loaded('intl') ? 'xn--bcher-kva.ch' : 'a-b.ch'; // league/uri needs it for that.
+        return $this->pick(['example.com', 'Shop.EXAMPLE.com', 'localhost', '127.0.0.1', '[::1]', $international])
             . $this->pick(['', '', ':80', ':443', ':8080']);
     }
 

@@ -38,7 +38,7 @@ final class DriverTest extends ServerTestCase
 
     protected function tearDown(): void
     {
-        $this->server->stop();
+        isset($this->server) && $this->server->stop();
     }
 
     private static function put(string $body, string $path = '/'): string
@@ -231,7 +231,9 @@ final class DriverTest extends ServerTestCase
         );
         $url = ($tls ? 'https' : 'http') . '://' . $server->getServers()[0]->getAddress();
         $curl = Process::start("curl -sS --insecure $options $url", environment: ['PATH' => getenv('PATH')]);
-        self::assertSame($expected, buffer($curl->getStdout()));
+        $output = buffer($curl->getStdout());
+        $this->assertNoted();
+        self::assertSame($expected, $output, buffer($curl->getStderr()));
         $curl->join();
     }
 

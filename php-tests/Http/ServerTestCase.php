@@ -27,6 +27,12 @@ abstract class ServerTestCase extends TestCase
         $loader->register(prepend: false);
     }
 
+    /** Older releases of those libraries raise deprecations from PHP 8.4 on. */
+    protected function setUp(): void
+    {
+        $this->iniSet('error_reporting', (string) (E_ALL & ~E_DEPRECATED & ~E_USER_DEPRECATED));
+    }
+
     /** Notes the messages of the exceptions that are logged. */
     protected function logger(): LoggerInterface
     {

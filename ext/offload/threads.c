@@ -95,6 +95,7 @@ static void *work(void *argument)
     if (php_request_startup() == SUCCESS) {
         vt_worker_run(queue, worker);
     }
+    SG(sapi_started) = false; /* Or php-fpm would finish a FastCGI request that this thread does not have. */
     php_request_shutdown(NULL);
     vt_participant_leave();
     ts_free_thread();

@@ -15,7 +15,9 @@ final class RestrictionsTest extends OffloadTestCase
     public function testDisabledFunctionsAddUp(): void
     {
         $pool = 'php_admin_value[disable_functions] = passthru';
-        $fpm = new Fpm(self::ONE_WORKER + ['disable_functions' => 'shell_exec'], pools: ['test' => $pool]);
+        // Since PHP 8.3, cached code calls the wrong function once another has been disabled.
+        $ini = self::ONE_WORKER + ['disable_functions' => 'shell_exec'] + Php::OPCACHE['opcache off'];
+        $fpm = new Fpm($ini, pools: ['test' => $pool]);
         $page = $this->page('page.php', 'array_filter(["shell_exec", "passthru", "link", "popen"], "function_exists")');
 
         self::assertBothGive('{"2":"link","3":"popen"}', $fpm->file($page));

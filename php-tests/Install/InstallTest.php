@@ -108,6 +108,7 @@ final class InstallTest extends TestCase
             phpize && ./configure && make && make install INSTALL_ROOT="$WORK/from-phpize"
         ');
         self::assertMatchesRegularExpression('/-flto=auto .*-fvisibility=hidden .*loop\/reactor\.c/', $log);
+        self::assertMatchesRegularExpression('/ -O3 (?!.* -O).*loop\/reactor\.c/', $log);
         return 'from-phpize';
     }
 

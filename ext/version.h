@@ -1,6 +1,6 @@
 #ifndef VOLTAIC_VERSION_H
 #define VOLTAIC_VERSION_H
 
-#define VOLTAIC_VERSION "0.1.0"
+#define VOLTAIC_VERSION "0.2.0"
 
 #endif

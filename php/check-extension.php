@@ -24,4 +24,4 @@ declare(strict_types=1);
             . 'To go back to Amp and Revolt, run `composer remove voltaic/voltaic`.',
         );
     }
-})('0.1.0');
+})('0.2.0');

@@ -136,8 +136,8 @@ final class WorkersTest extends OffloadTestCase
             precision = 3
             INI);
         $php = $this->script(<<<'PHP'
-            $read = fn () => [get_cfg_var('app.name'), get_cfg_var('app.hosts'), ini_get('html_errors'), getenv('PATH')];
-            show(fn () => array_slice(run($read), 0, 3));
+            $read = fn () => [...array_map(get_cfg_var(...), ['app.name', 'app.hosts']), ini_get('html_errors')];
+            show(fn () => run($read));
             show(fn () => run($read) === $read());
             PHP)->ini(['html_errors' => '1']);
         $php->env(['PHP_INI_SCAN_DIR' => getenv('PHP_INI_SCAN_DIR') . ':' . dirname($file)]);

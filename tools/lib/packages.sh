@@ -5,8 +5,8 @@
 build_packages=(autoconf automake gcc libc6-dev libevent-dev libtool make node-llhttp php-cli php-dev pkg-config)
 composer_packages=(composer php-curl php-intl php-mbstring php-xml unzip)
 test_packages=(
-    curl libcmocka-dev libfcgi-bin php-amphp-amp php-fpm php-sqlite3 php-xdebug procps prometheus redis-server valgrind
-    wrk
+    curl libcmocka-dev libfcgi-bin php-amphp-amp php-apcu php-bcmath php-fpm php-sqlite3 php-xdebug procps prometheus
+    redis-server valgrind wrk
 )
 server_packages=(
     mariadb-server memcached php-doctrine-dbal php-illuminate-database php-memcached php-mysql php-pgsql php-redis
@@ -32,10 +32,10 @@ stop_service() {
     [[ ! -d /run/systemd/system ]] || as_root systemctl disable --now "$1"
 }
 
-# The tests start their own servers and load Xdebug themselves, so undo what Debian switches on at installation.
+# The tests start their own servers and load APCu and Xdebug themselves, so undo what Debian switches on at installation.
 switch_off() {
     case $1 in
-    php-xdebug) as_root phpdismod xdebug ;;
+    php-apcu | php-xdebug) as_root phpdismod "${1#php-}" ;;
     mariadb-server) stop_service mariadb ;;
     memcached | postgresql | prometheus | redis-server) stop_service "$1" ;;
     esac

@@ -2,6 +2,7 @@
 
 #include "ext/context/placeholder.h"
 #include "ext/engine/arrays.h"
+#include "ext/engine/script.h"
 #include "ext/transfer/linker.h"
 
 typedef struct constants_state {
@@ -39,9 +40,7 @@ zend_array *vt_constants_current(void)
 
 static bool file_may_contain(const zend_string *path, const char *text, size_t length)
 {
-    /* Other wrappers could run PHP code. */
-    bool is_readable = ZSTR_VAL(path)[0] == '/' || zend_string_starts_with_literal(path, "phar://");
-    php_stream *stream = is_readable ? php_stream_open_wrapper(ZSTR_VAL(path), "rb", 0, NULL) : NULL;
+    php_stream *stream = vt_path_is_builtin(path) ? php_stream_open_wrapper(ZSTR_VAL(path), "rb", 0, NULL) : NULL;
     zend_string *source = stream ? php_stream_copy_to_mem(stream, PHP_STREAM_COPY_ALL, false) : NULL;
     bool may_contain = !source || memmem(ZSTR_VAL(source), ZSTR_LEN(source), text, length);
     vt_clear_string(&source);
@@ -76,8 +75,7 @@ static bool may_have_been_used(zend_string *name)
 /* A value that could not cross leaves the worker's own in place. */
 static bool satisfies(zval *own, zval *wanted)
 {
-    bool same_bits = Z_TYPE_P(own) == IS_DOUBLE && Z_TYPE_P(wanted) == IS_DOUBLE && Z_LVAL_P(own) == Z_LVAL_P(wanted);
-    return same_bits || vt_is_placeholder(wanted) || zend_is_identical(own, wanted);
+    return vt_is_same_value(own, wanted) || vt_is_placeholder(wanted) || zend_is_identical(own, wanted);
 }
 
 static bool conflicts(zend_array *constants, uint64_t request)

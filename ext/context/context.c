@@ -1,7 +1,10 @@
 #include "ext/context/context.h"
 
+#include "ext/context/autoloaders.h"
+#include "ext/context/classes.h"
 #include "ext/context/constants.h"
 #include "ext/context/globals.h"
+#include "ext/context/phars.h"
 #include "ext/context/placeholder.h"
 #include "ext/context/process_state.h"
 #include "ext/context/settings.h"
@@ -21,6 +24,9 @@ static const struct {
     zend_array *(*current)(void); /* Borrowed. */
     const char *label;            /* Precedes an entry's key in messages. */
 } kinds[VT_SECTION_COUNT] = {
+    [VT_SECTION_AUTOLOADERS] = {vt_autoloaders_current, ""},
+    [VT_SECTION_CLASSES] = {vt_classes_current, ""},
+    [VT_SECTION_PHARS] = {vt_phars_current, ""},
     [VT_SECTION_SETTINGS] = {vt_settings_current, ""},
     [VT_SECTION_CONSTANTS] = {vt_constants_current, "constant "},
     [VT_SECTION_GLOBAL_NAMES] = {vt_global_names_current, ""},
@@ -156,17 +162,28 @@ static zend_array *find_section(const vt_blob *blob, const char *label)
     return vt_array_retain(Z_ARR(entries));
 }
 
-bool vt_context_read(const vt_blob *context, zend_array *sections[VT_SECTION_COUNT])
+/* The id comes along, since reading the blob would take its reference count out of the caller's processor cache. */
+void vt_context_write(vt_encoder *input, const vt_blob *context)
 {
     vt_decoder decoder;
     vt_decoder_init(&decoder, context);
-    uint64_t id = vt_decode_number(&decoder);
+    vt_encode_number(input, vt_decode_number(&decoder));
+    vt_encode_blob(input, context);
+}
+
+bool vt_context_read(vt_decoder *input, zend_array *sections[VT_SECTION_COUNT])
+{
+    uint64_t id = vt_decode_number(input);
+    const vt_blob *context = vt_decode_blob(input);
     if (EXPECTED(id == state.latest_id)) {
         for (size_t i = 0; i < VT_SECTION_COUNT; i++) {
             sections[i] = vt_array_retain(state.latest[i]);
         }
         return true;
     }
+    vt_decoder decoder;
+    vt_decoder_init(&decoder, context);
+    vt_decode_number(&decoder);
     for (size_t i = 0; i < VT_SECTION_COUNT; i++) {
         if (!(sections[i] = find_section(vt_decode_blob(&decoder), kinds[i].label))) {
             return false;
@@ -181,12 +198,16 @@ bool vt_context_read(const vt_blob *context, zend_array *sections[VT_SECTION_COU
 
 static void startup(ZEND_ATTRIBUTE_UNUSED int module_number)
 {
+    vt_class_finder = vt_class_find;
     vt_placeholder_startup();
     vt_warnings_startup();
 }
 
 static void wrap_builtins(void)
 {
+    vt_autoloaders_wrap_builtins();
+    vt_classes_hook_autoloading();
+    vt_phars_wrap_methods();
     vt_settings_wrap_builtins();
     vt_process_state_wrap_builtins();
     vt_task_scopes_wrap_builtins();
@@ -211,15 +232,24 @@ static void deactivate(void)
     vt_array_assign(&state.remembered, NULL);
     state = (context_state){0};
     vt_task_scopes_deactivate();
+    vt_autoloaders_deactivate();
+    vt_classes_deactivate();
+    vt_phars_deactivate();
     vt_settings_deactivate();
     vt_process_state_deactivate();
     vt_constants_deactivate();
     vt_globals_deactivate();
 }
 
+static void shut_down(void)
+{
+    vt_classes_shutdown();
+    vt_builtins_shutdown();
+}
+
 const vt_component vt_context_component = {
     .startup = startup,
     .activate = activate,
     .deactivate = deactivate,
-    .shutdown = vt_builtins_shutdown,
+    .shutdown = shut_down,
 };

@@ -12,6 +12,9 @@
 extern const vt_component vt_context_component;
 
 typedef enum vt_section {
+    VT_SECTION_AUTOLOADERS, /* First, since making it may run PHP code, which may change the others. */
+    VT_SECTION_CLASSES,
+    VT_SECTION_PHARS,
     VT_SECTION_SETTINGS,
     VT_SECTION_CONSTANTS,
     VT_SECTION_GLOBAL_NAMES,
@@ -19,10 +22,14 @@ typedef enum vt_section {
     VT_SECTION_COUNT
 } vt_section;
 
-/* The running code's context, for a participant. Borrowed until the next call. NULL when the arena is full. */
+/* The running code's context, for a participant. Borrowed until the next call. NULL when the arena is full.
+ * May run PHP code. */
 vt_blob *vt_context_capture(void);
 
-/* Fills SECTIONS with arrays that the caller then owns. It may autoload. False with an exception. */
-bool vt_context_read(const vt_blob *context, zend_array *sections[VT_SECTION_COUNT]);
+/* Makes a task's INPUT refer to such a context. */
+void vt_context_write(vt_encoder *input, const vt_blob *context);
+
+/* Reads that. Fills SECTIONS with arrays that the caller then owns. It may autoload. False with an exception. */
+bool vt_context_read(vt_decoder *input, zend_array *sections[VT_SECTION_COUNT]);
 
 #endif

@@ -141,8 +141,7 @@ static bool are_placeholders_intact(void)
 static bool is_unchanged(zval *sent, zval *variable)
 {
     ZVAL_DEREF(variable);
-    bool same_bits = Z_TYPE_P(sent) == Z_TYPE_P(variable) && Z_LVAL_P(sent) == Z_LVAL_P(variable);
-    return same_bits || zend_is_identical(sent, variable);
+    return vt_is_same_value(sent, variable) || zend_is_identical(sent, variable);
 }
 
 void vt_globals_leave(vt_globals *globals)

@@ -9,9 +9,9 @@ extern zend_class_entry *vt_placeholder_class;
 void vt_placeholder_startup(void);
 
 /* Takes over MESSAGE, which is that of the Error. */
-void vt_placeholder_new(zval *placeholder, zend_string *message);
+void vt_placeholder_new(zval *result, zend_string *message);
 
-void vt_placeholder_throw(const zend_object *placeholder);
+void vt_placeholder_throw(const zend_object *object);
 
 static inline bool vt_is_placeholder(const zval *value)
 {

@@ -146,22 +146,17 @@ static zval *find_superglobal(size_t index)
     return zend_hash_str_find(&EG(symbol_table), superglobal_names[index], strlen(superglobal_names[index]));
 }
 
-static bool is_same(const zval *left, const zval *right)
-{
-    return Z_TYPE_P(left) == Z_TYPE_P(right) && (Z_TYPE_P(left) <= IS_TRUE || Z_LVAL_P(left) == Z_LVAL_P(right));
-}
-
 static bool is_unchanged(void)
 {
     if (was_set || !state.current || vt_ini_changed() || vt_process_state_changed() ||
-        !is_same(stream_options(), &state.stream_options)) {
+        !vt_is_same_value(stream_options(), &state.stream_options)) {
         return false;
     }
     for (size_t i = 0; i < SUPERGLOBALS; i++) {
         uint32_t position = state.positions[i];
         const zval *slot =
             position < EG(symbol_table).nNumUsed ? &EG(symbol_table).arData[position].val : find_superglobal(i);
-        if (!is_same(value_of(slot), &state.superglobals[i])) {
+        if (!vt_is_same_value(value_of(slot), &state.superglobals[i])) {
             return false;
         }
     }

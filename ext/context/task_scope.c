@@ -78,19 +78,18 @@ void vt_task_scope_free(vt_task_scope *scope)
     efree(scope);
 }
 
-bool vt_task_scope_encode(vt_encoder *encoder)
+void vt_task_scope_encode(vt_encoder *encoder, const vt_blob *context)
 {
-    vt_blob *context = vt_context_capture();
-    return context && vt_encode_blob(encoder, context) && vt_encode_number(encoder, EG(error_reporting)) &&
-           vt_encode_number(encoder, vt_error_handler_mask()) &&
-           vt_encode_number(encoder, path_changes + callers_path_changes);
+    vt_encode_number(encoder, EG(error_reporting));
+    vt_encode_number(encoder, vt_error_handler_mask());
+    vt_encode_number(encoder, path_changes + callers_path_changes);
+    vt_context_write(encoder, context);
 }
 
 bool vt_task_scope_decode(vt_decoder *decoder, int *error_level, int *handler_mask)
 {
     vt_task_scope *scope = vt_task_scope_current;
     ZEND_ASSERT(scope && !scope->settings && "a scope gets one context");
-    const vt_blob *context = vt_decode_blob(decoder);
     *error_level = (int)vt_decode_number(decoder);
     *handler_mask = (int)vt_decode_number(decoder);
     uint64_t changes = vt_decode_number(decoder);
@@ -98,7 +97,7 @@ bool vt_task_scope_decode(vt_decoder *decoder, int *error_level, int *handler_ma
         callers_path_changes = changes;
         realpath_cache_clean();
     }
-    if (!vt_context_read(context, scope->sections)) {
+    if (!vt_context_read(decoder, scope->sections)) {
         return false;
     }
     scope->settings = vt_array_retain(scope->sections[VT_SECTION_SETTINGS]);

@@ -15,7 +15,9 @@ typedef struct vt_task_scope {
     zend_array *settings;                   /* Owned, or NULL: the caller's, or as the task has changed them. */
     vt_globals globals;
     vt_warnings warnings;
-    bool has_seeded; /* It has called mt_srand(). */
+    bool returns_copies;  /* Objects in its result are copied. */
+    bool has_application; /* Composer has run in this worker, so that copies of autoloaders find their classes. */
+    bool has_seeded;      /* It has called mt_srand(). */
 
     /* While the scope is in force, these two hold the worker's own. */
     vt_request_state state;
@@ -37,8 +39,8 @@ void vt_task_scope_enter(vt_task_scope *scope);
 /* May run destructors. */
 void vt_task_scope_free(vt_task_scope *scope);
 
-/* For a caller: writes its context. False when the arena is full. */
-bool vt_task_scope_encode(vt_encoder *encoder);
+/* For a caller: writes the CONTEXT from vt_context_capture(), and what may differ from one call to the next. */
+void vt_task_scope_encode(vt_encoder *encoder, const vt_blob *context);
 
 /*
  * The other three are for the scope in force. This one reads what vt_task_scope_encode() wrote and applies the

@@ -30,4 +30,10 @@ static zend_always_inline void vt_array_assign(zend_array **slot, zend_array *ar
     }
 }
 
+/* Whether two slots hold the same scalar, or the very same string, array or object. */
+static zend_always_inline bool vt_is_same_value(const zval *left, const zval *right)
+{
+    return Z_TYPE_P(left) == Z_TYPE_P(right) && (Z_TYPE_P(left) <= IS_TRUE || Z_LVAL_P(left) == Z_LVAL_P(right));
+}
+
 #endif

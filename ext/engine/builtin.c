@@ -51,17 +51,21 @@ void vt_last_error_exchange(zend_error_info *other)
 
 void vt_silence_begin(vt_silence *silence)
 {
-    /* An exception needs a frame to be thrown in, and would redirect a PHP function's. */
-    static zend_function nameless = {.type = ZEND_INTERNAL_FUNCTION};
-    static zend_execute_data frame = {.func = &nameless};
-    *silence = (vt_silence){EG(error_reporting), EG(error_handling),       EG(user_error_handler),
-                            EG(exception),       EG(current_execute_data), {0}};
+    *silence = (vt_silence){
+        .level = EG(error_reporting),
+        .handling = EG(error_handling),
+        .handler = EG(user_error_handler),
+        .exception = EG(exception),
+        .frame = EG(current_execute_data),
+        .own_function.common = {.type = ZEND_INTERNAL_FUNCTION, .function_name = ZSTR_EMPTY_ALLOC()},
+        .own_frame.func = &silence->own_function,
+    };
     vt_last_error_exchange(&silence->last_error);
     EG(error_reporting) = 0;
     EG(error_handling) = EH_NORMAL;
     ZVAL_UNDEF(&EG(user_error_handler));
     EG(exception) = NULL;
-    EG(current_execute_data) = &frame;
+    EG(current_execute_data) = &silence->own_frame;
 }
 
 void vt_silence_end(vt_silence *silence)

@@ -32,6 +32,9 @@ typedef struct vt_silence {
     zend_object *exception;
     zend_execute_data *frame;
     zend_error_info last_error;
+    /* An exception needs a frame to be thrown in, and would redirect a PHP function's. A warning needs its name. */
+    zend_function own_function;
+    zend_execute_data own_frame;
 } vt_silence;
 
 void vt_silence_begin(vt_silence *silence);

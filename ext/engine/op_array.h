@@ -29,17 +29,26 @@ zend_string *vt_op_array_dump(const zend_op_array *op_array, bool as_closure, Ha
  */
 zend_op_array *vt_op_array_load(const zend_string *bytes, HashTable *unlinked);
 
-/* Lets a loaded function or method serve as the code of closures. */
-void vt_op_array_make_closure(zend_op_array *op_array);
-
 /* Returns the key, which the caller then owns, under which a call to NAME finds its function. NULL if there is none. */
 typedef zend_string *(*vt_function_resolver)(const zend_string *name);
 
 /* Makes the functions that vt_op_array_load() has listed ready to run. */
 void vt_op_arrays_link(HashTable *unlinked, vt_function_resolver resolve_function);
 
-/* Throws an Error and returns false if the code declares a class. */
+/* Throws an Error and returns false if the code declares a class whose file has not been compiled here. */
 bool vt_op_array_check_declarations(const zend_op_array *op_array);
+
+bool vt_op_array_declares_class(const zend_op_array *op_array);
+
+/* Whether the JIT may compile it. It never compiles a copy. */
+bool vt_op_array_is_for_jit(const zend_op_array *op_array);
+
+/*
+ * The function that a COPY, loaded from BYTES as a closure, was made from, if its file has been compiled here to the
+ * same code. It is looked for in the request's functions, the methods of SCOPE, and SCRIPT; those two may be NULL.
+ */
+zend_op_array *vt_op_array_find_original(const zend_op_array *copy, const zend_string *bytes, zend_class_entry *scope,
+                                         zend_op_array *script);
 
 /* Whether vt_op_array_dump() would give these BYTES. */
 bool vt_op_array_equals(const zend_op_array *op_array, const zend_string *bytes, bool as_closure);
@@ -50,8 +59,9 @@ bool vt_op_array_has_same_origin(const zend_op_array *left, const zend_op_array 
 /* Whether a copy would differ from the function, by having its own static variables or classes. */
 bool vt_op_array_has_state(const zend_op_array *op_array);
 
-/* The next three count the functions written inside OP_ARRAY too. The own class is self, static or parent. */
+/* The next four count the functions written inside OP_ARRAY too. The own class is self, static or parent. */
 bool vt_op_array_uses_this(const zend_op_array *op_array);
+bool vt_op_array_assigns_to_this(const zend_op_array *op_array);
 bool vt_op_array_uses_own_class(const zend_op_array *op_array);
 
 /* Adds to NAMES, as keys, the variables that it names with `global` or in $GLOBALS, and the superglobals. */
@@ -66,16 +76,24 @@ typedef struct vt_op_array_identity {
     uint64_t unevaluated; /* Which static variables are still expressions, and so part of the code. */
 } vt_op_array_identity;
 
-vt_op_array_identity vt_op_array_identify(const zend_op_array *op_array);
+vt_op_array_identity vt_op_array_identify(const zend_function *function);
 
-/* Makes PIN a Closure that keeps FUNCTION's code alive, and none of its values. */
+/* Makes PIN a value that keeps FUNCTION's code alive, and none of its values. */
 void vt_op_array_pin(zval *pin, zend_function *function);
 
 /* What a Closure has captured, and its static variables. May be NULL. */
 static inline HashTable *vt_closure_variables(const zend_function *function)
 {
-    return function->op_array.static_variables ? ZEND_MAP_PTR_GET(function->op_array.static_variables_ptr) : NULL;
+    return function->type == ZEND_USER_FUNCTION && function->op_array.static_variables
+               ? ZEND_MAP_PTR_GET(function->op_array.static_variables_ptr)
+               : NULL;
 }
+
+/* Makes a Closure without $this from any function, with the variables that its code starts with. */
+void vt_closure_create(zval *closure, zend_function *function, zend_class_entry *scope, zend_class_entry *called_scope);
+
+/* For a Closure that has been given to no PHP code yet. Borrows OBJECT. */
+void vt_closure_set_this(zend_object *closure, zend_object *object);
 
 /* The rest is for this directory. */
 

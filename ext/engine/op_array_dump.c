@@ -204,7 +204,8 @@ static void dump_function(dump *dump, const zend_op_array *op_array, bool as_clo
     }
     smart_str *out = &dump->out;
     vt_put(out, op_array->arg_flags, sizeof(op_array->arg_flags));
-    vt_put_number(out, op_array->fn_flags & ~LOCAL_FLAGS);
+    uint32_t flags = op_array->fn_flags & ~LOCAL_FLAGS;
+    vt_put_number(out, as_closure ? (flags & ~ZEND_ACC_PPP_MASK) | ZEND_ACC_PUBLIC | ZEND_ACC_CLOSURE : flags);
     vt_put_number(out, op_array->num_args);
     vt_put_number(out, op_array->required_num_args);
     vt_put_number(out, op_array->T);

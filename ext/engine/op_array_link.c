@@ -1,6 +1,8 @@
 /* Rewrites loaded opcodes so that they find their functions and classes in this process. */
 #include "ext/engine/op_array.h"
 
+#include "ext/engine/class_table.h"
+
 #include <zend_vm.h>
 
 /* Points operand 2 at COUNT of the spare literals, which it takes over from NAMES. */
@@ -39,6 +41,24 @@ static void link_call(zend_op_array *op_array, zend_op *opline, vt_function_reso
     }
 }
 
+/* The literal by which a declaration finds its class, which was compiled with the file. */
+static zval *class_key(const zend_op *opline)
+{
+    return RT_CONSTANT(opline, opline->op1) + (opline->opcode != ZEND_DECLARE_ANON_CLASS);
+}
+
+static bool declares_missing_class(const zend_op *opline)
+{
+    return vt_op_declares_class(opline) && !vt_class_local_key(Z_STR_P(class_key(opline)));
+}
+
+static void link_class(const zend_op *opline)
+{
+    zend_string *foreign_key = Z_STR_P(class_key(opline));
+    ZVAL_STR_COPY(class_key(opline), vt_class_local_key(foreign_key));
+    zend_string_release(foreign_key);
+}
+
 /* The class stayed behind, so its declaration becomes a search that fails. */
 static void unlink_class(zend_op_array *op_array, zend_op *opline)
 {
@@ -61,8 +81,10 @@ void vt_op_arrays_link(HashTable *unlinked, vt_function_resolver resolve_functio
     /* This can change the size of a frame, which calls to it then record. */
     ZEND_HASH_FOREACH_PTR(unlinked, op_array)
         for (zend_op *opline = op_array->opcodes; opline < op_array->opcodes + op_array->last; opline++) {
-            if (vt_op_declares_class(opline)) {
+            if (declares_missing_class(opline)) {
                 unlink_class(op_array, opline);
+            } else if (vt_op_declares_class(opline)) {
+                link_class(opline);
             }
         }
     ZEND_HASH_FOREACH_END();
@@ -78,16 +100,34 @@ void vt_op_arrays_link(HashTable *unlinked, vt_function_resolver resolve_functio
 
 bool vt_op_array_check_declarations(const zend_op_array *op_array)
 {
-    const zend_op *opline = vt_op_array_find(op_array, vt_op_declares_class);
+    const zend_op *opline = vt_op_array_find(op_array, declares_missing_class);
     if (!opline) {
         return true;
     }
     bool anonymous = opline->opcode == ZEND_DECLARE_ANON_CLASS;
     zend_throw_error(NULL,
-                     "Cannot declare %s%s at %s:%u: it belongs to a script this PHP thread has not loaded; "
-                     "move it to a class that the autoloader or voltaic.worker_bootstrap provides",
+                     "Cannot declare %s%s at %s:%u: a worker can take it only from a file that has not changed, "
+                     "and where it is the only such class on its line",
                      anonymous ? "anonymous class" : "class ",
                      anonymous ? "" : Z_STRVAL_P(RT_CONSTANT(opline, opline->op1)), ZSTR_VAL(op_array->filename),
                      opline->lineno);
     return false;
+}
+
+void vt_closure_create(zval *closure, zend_function *function, zend_class_entry *scope, zend_class_entry *called_scope)
+{
+    if (function->common.fn_flags & ZEND_ACC_CLOSURE) {
+        zend_create_closure(closure, function, scope, called_scope, NULL);
+    } else {
+        zend_create_fake_closure(closure, function, scope, called_scope, NULL);
+    }
+}
+
+void vt_closure_set_this(zend_object *closure, zend_object *object)
+{
+    vt_closure_layout *layout = (vt_closure_layout *)closure;
+    ZEND_ASSERT(Z_ISUNDEF(layout->bound_object) && "a closure is bound once");
+    /* The engine gives this scope to a bound closure that has none. */
+    layout->function.common.scope = layout->function.common.scope ? layout->function.common.scope : zend_ce_closure;
+    ZVAL_OBJ_COPY(&layout->bound_object, object);
 }

@@ -264,8 +264,3 @@ zend_op_array *vt_op_array_load(const zend_string *bytes, HashTable *unlinked)
 {
     return load_function(&(load){ZSTR_VAL(bytes), unlinked});
 }
-
-void vt_op_array_make_closure(zend_op_array *op_array)
-{
-    op_array->fn_flags |= ZEND_ACC_CLOSURE;
-}

@@ -51,6 +51,40 @@ bool vt_op_array_uses_this(const zend_op_array *op_array)
     return uses;
 }
 
+static bool writes_own_property(const zend_op *opline)
+{
+    switch (opline->opcode) {
+    case ZEND_ASSIGN_OBJ:
+    case ZEND_ASSIGN_OBJ_OP:
+    case ZEND_ASSIGN_OBJ_REF:
+    case ZEND_PRE_INC_OBJ:
+    case ZEND_PRE_DEC_OBJ:
+    case ZEND_POST_INC_OBJ:
+    case ZEND_POST_DEC_OBJ:
+    case ZEND_FETCH_OBJ_W:
+    case ZEND_FETCH_OBJ_RW:
+    case ZEND_FETCH_OBJ_UNSET:
+    case ZEND_UNSET_OBJ:
+        break;
+    default:
+        return false;
+    }
+    if (opline->op1_type != IS_VAR && opline->op1_type != IS_TMP_VAR) {
+        return opline->op1_type == IS_UNUSED;
+    }
+    /* In a closure, $this is fetched into a temporary. Every temporary is written before it is read. */
+    const zend_op *source = opline - 1;
+    while (!(source->result_type & (IS_VAR | IS_TMP_VAR)) || source->result.var != opline->op1.var) {
+        source--;
+    }
+    return source->opcode == ZEND_FETCH_THIS;
+}
+
+bool vt_op_array_assigns_to_this(const zend_op_array *op_array)
+{
+    return vt_op_array_find(op_array, writes_own_property);
+}
+
 const zend_string *vt_op_array_captured_reference(const zend_op_array *op_array)
 {
     const uint32_t by_reference = ZEND_BIND_REF | ZEND_BIND_EXPLICIT;
@@ -104,13 +138,61 @@ bool vt_op_array_has_same_origin(const zend_op_array *left, const zend_op_array 
            memcmp(left->arg_flags, right->arg_flags, sizeof(left->arg_flags)) == 0;
 }
 
-bool vt_op_array_has_state(const zend_op_array *op_array)
+bool vt_op_array_declares_class(const zend_op_array *op_array)
 {
-    return op_array->static_variables || vt_op_array_find(op_array, vt_op_declares_class);
+    return vt_op_array_find(op_array, vt_op_declares_class);
 }
 
-vt_op_array_identity vt_op_array_identify(const zend_op_array *op_array)
+bool vt_op_array_is_for_jit(const zend_op_array *op_array)
 {
+    const char *mode = zend_ini_string(ZEND_STRL("opcache.jit"), false);
+    const char *size = zend_ini_string(ZEND_STRL("opcache.jit_buffer_size"), false);
+    return !op_array->refcount && mode && size && *mode && *size && strcmp(size, "0") != 0 && strcmp(mode, "0") != 0 &&
+           strcasecmp(mode, "off") != 0 && strcasecmp(mode, "disable") != 0;
+}
+
+/* A function or method that is no closure would share its static variables with its closures. */
+static zend_op_array *find_original_in(zend_op_array *candidate, const zend_op_array *copy, const zend_string *bytes)
+{
+    if (candidate->type != ZEND_USER_FUNCTION || !zend_string_equals(candidate->filename, copy->filename)) {
+        return NULL;
+    }
+    if (candidate->function_name && (candidate->fn_flags & ZEND_ACC_CLOSURE || !candidate->static_variables) &&
+        vt_op_array_has_same_origin(candidate, copy) && vt_op_array_equals(candidate, bytes, true)) {
+        return candidate;
+    }
+    zend_op_array *found = NULL;
+    for (uint32_t i = 0; !found && i < candidate->num_dynamic_func_defs; i++) {
+        found = find_original_in(candidate->dynamic_func_defs[i], copy, bytes);
+    }
+    return found;
+}
+
+zend_op_array *vt_op_array_find_original(const zend_op_array *copy, const zend_string *bytes, zend_class_entry *scope,
+                                         zend_op_array *script)
+{
+    zend_op_array *found = script ? find_original_in(script, copy, bytes) : NULL, *candidate;
+    HashTable *tables[] = {EG(function_table), scope ? &scope->function_table : NULL};
+    for (size_t i = 0; !found && i < 2 && tables[i]; i++) {
+        ZEND_HASH_FOREACH_PTR(tables[i], candidate)
+            bool is_cached = candidate->type == ZEND_USER_FUNCTION && !candidate->refcount;
+            found = found || !is_cached ? found : find_original_in(candidate, copy, bytes);
+        ZEND_HASH_FOREACH_END();
+    }
+    return found;
+}
+
+bool vt_op_array_has_state(const zend_op_array *op_array)
+{
+    return op_array->static_variables || vt_op_array_declares_class(op_array);
+}
+
+vt_op_array_identity vt_op_array_identify(const zend_function *function)
+{
+    if (function->type != ZEND_USER_FUNCTION) {
+        return (vt_op_array_identity){function->common.function_name, 0};
+    }
+    const zend_op_array *op_array = &function->op_array;
     vt_op_array_identity identity = {op_array->opcodes, 0};
     const HashTable *variables = op_array->static_variables;
     for (uint32_t i = 0; variables && i < variables->nNumUsed; i++) {
@@ -121,6 +203,10 @@ vt_op_array_identity vt_op_array_identify(const zend_op_array *op_array)
 
 void vt_op_array_pin(zval *pin, zend_function *function)
 {
+    if (function->type != ZEND_USER_FUNCTION) {
+        ZVAL_STR_COPY(pin, function->common.function_name);
+        return;
+    }
     zend_create_closure(pin, function, function->common.scope, NULL, NULL);
     HashTable *variables = vt_closure_variables(zend_get_closure_method_def(Z_OBJ_P(pin)));
     if (variables && !(function->common.fn_flags & ZEND_ACC_FAKE_CLOSURE)) {

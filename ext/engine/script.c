@@ -19,9 +19,7 @@ bool vt_require_once(zend_string *path, HashTable *variables)
         ZEND_OBSERVER_FCALL_BEGIN(frame);
         zend_execute_ex(frame);
         zend_vm_stack_free_call_frame(frame);
-        zend_destroy_static_vars(script);
-        destroy_op_array(script);
-        efree(script);
+        vt_script_free(script);
     }
     return !EG(exception);
 }
@@ -35,8 +33,8 @@ zend_string *vt_included_path(const zend_file_handle *file)
 bool vt_script_read(zend_file_handle *file)
 {
     /* For the running require_once, opcache would only pretend to open a file that it has. */
-    static zend_function nameless = {.type = ZEND_INTERNAL_FUNCTION};
-    zend_execute_data *includer = EG(current_execute_data), frame = {.func = &nameless, .prev_execute_data = includer};
+    zend_function reader = {.common = {.type = ZEND_INTERNAL_FUNCTION, .function_name = ZSTR_KNOWN(ZEND_STR_REQUIRE)}};
+    zend_execute_data *includer = EG(current_execute_data), frame = {.func = &reader, .prev_execute_data = includer};
     EG(current_execute_data) = &frame;
     char *source;
     size_t length;
@@ -47,6 +45,27 @@ bool vt_script_read(zend_file_handle *file)
         zend_rethrow_exception(includer);
     }
     return succeeded;
+}
+
+bool vt_path_is_builtin(const zend_string *path)
+{
+    return ZSTR_VAL(path)[0] == '/' || zend_string_starts_with_literal(path, "phar://");
+}
+
+zend_op_array *vt_script_compile(zend_file_handle *file)
+{
+    bool skipped_shebang = CG(skip_shebang);
+    CG(skip_shebang) = true;
+    zend_op_array *script = zend_compile_file(file, ZEND_INCLUDE);
+    CG(skip_shebang) = skipped_shebang;
+    return script;
+}
+
+void vt_script_free(zend_op_array *script)
+{
+    zend_destroy_static_vars(script);
+    destroy_op_array(script);
+    efree(script);
 }
 
 bool vt_script_is_cached(const zend_op_array *script)

@@ -13,6 +13,13 @@ zend_string *vt_included_path(const zend_file_handle *file);
 /* Reads a file that is about to be compiled into its handle's buffer. A stream wrapper may throw. */
 bool vt_script_read(zend_file_handle *file);
 
+/* Whether PATH is that of a plain file or of one in a phar, so that reading it runs no PHP code. */
+bool vt_path_is_builtin(const zend_string *path);
+
+/* Compiles a file, which may begin with #!, as include does before running it. Free it with vt_script_free(). */
+zend_op_array *vt_script_compile(zend_file_handle *file);
+void vt_script_free(zend_op_array *script);
+
 /* Whether a file's code lives in opcache's memory. */
 bool vt_script_is_cached(const zend_op_array *script);
 

@@ -3,6 +3,8 @@
 #include "ext/ipc/decode.h"
 #include "ext/ipc/handle.h"
 
+zend_class_entry *(*vt_class_finder)(zend_string *name) = zend_lookup_class;
+
 static bool get_shared(vt_decoder *input, zval *result)
 {
     vt_object *object = vt_get_arena_object(input);
@@ -45,7 +47,7 @@ static zend_class_entry *get_class(vt_decode_walk *walk)
         return seen && Z_TYPE_P(seen) == IS_PTR ? Z_CE_P(seen) : NULL;
     }
     zend_string *name = tag == VT_TAG_NEW_CLASS ? vt_get_key(walk, vt_get_tag(&walk->input)) : NULL;
-    zend_class_entry *class = name ? zend_lookup_class(name) : NULL;
+    zend_class_entry *class = name ? vt_class_finder(name) : NULL;
     if (!name || EG(exception) || !vt_arena_contains(walk->input.end - 1)) {
         return NULL;
     }

@@ -90,6 +90,9 @@ typedef struct vt_closure_codec_hooks {
 
 extern vt_closure_codec_hooks vt_closure_codec;
 
+/* Finds the class that another worker calls NAME. It starts as zend_lookup_class(), and may throw as that does. */
+extern zend_class_entry *(*vt_class_finder)(zend_string *name);
+
 /* LIMIT is in bytes, up to VT_VALUE_MAX_SIZE. End with either vt_encoder_finish() or vt_encoder_discard(). */
 void vt_encoder_init(vt_encoder *encoder, size_t limit);
 

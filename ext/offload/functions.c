@@ -31,8 +31,7 @@ ZEND_FUNCTION(oxphp_async)
         Z_PARAM_ZVAL(closure)
         Z_PARAM_VARIADIC_WITH_NAMED(arguments.positional, arguments.count, arguments.named);
     ZEND_PARSE_PARAMETERS_END();
-    if (Z_TYPE_P(closure) != IS_OBJECT || Z_OBJCE_P(closure) != zend_ce_closure ||
-        zend_get_closure_method_def(Z_OBJ_P(closure))->type != ZEND_USER_FUNCTION) {
+    if (Z_TYPE_P(closure) != IS_OBJECT || Z_OBJCE_P(closure) != zend_ce_closure) {
         zend_throw_exception(vt_async_exception_ce, "oxphp_async(): first argument must be a Closure", 0);
         RETURN_THROWS();
     }

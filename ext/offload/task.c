@@ -1,6 +1,8 @@
 #include "ext/offload/task.h"
 
+#include "ext/context/classes.h"
 #include "ext/context/constants.h"
+#include "ext/context/phars.h"
 #include "ext/context/task_scope.h"
 #include "ext/engine/arguments.h"
 #include "ext/engine/arrays.h"
@@ -62,8 +64,9 @@ static bool encode_globals(vt_encoder *encoder, zend_array *names)
     ZEND_HASH_FOREACH_STR_KEY(names, name)
         const zval *value = ZSTR_LEN(name) > 0 ? vt_global_find(name) : NULL;
         if (value && !(vt_encode_bytes(encoder, ZSTR_VAL(name), ZSTR_LEN(name)) && vt_encode(encoder, value))) {
-            zend_throw_exception_ex(vt_async_exception_ce, 0, "Cannot send the global $%s to a worker: it holds %s",
-                                    ZSTR_VAL(name), encoder->reason);
+            char label[128];
+            snprintf(label, sizeof(label), "the global $%s", ZSTR_VAL(name));
+            vt_throw_refusal(encoder, label, NULL, vt_async_exception_ce);
             return false;
         }
     ZEND_HASH_FOREACH_END();
@@ -71,23 +74,62 @@ static bool encode_globals(vt_encoder *encoder, zend_array *names)
     return true;
 }
 
-vt_blob *vt_task_encode(zend_object *closure, const vt_task_arguments *arguments, vt_blob **code)
+/* CODE is a copy, since encoding may replace the cached one. */
+static vt_blob *encode_input(vt_encoder *encoder, zend_object *closure, const vt_task_arguments *arguments,
+                             vt_code code)
 {
-    vt_encoder encoder;
-    vt_encoder_init(&encoder, VT_VALUE_MAX_SIZE);
-    if (!vt_task_scope_encode(&encoder)) {
-        zend_throw_exception(vt_async_exception_ce, "Cannot send the task to a worker: shared memory is exhausted", 0);
-    }
-    const vt_code *written = EG(exception) ? NULL : vt_closure_encode(closure, &encoder, vt_async_exception_ce);
-    if (!written || !encode_arguments(&encoder, arguments) || !encode_globals(&encoder, written->globals)) {
-        vt_encoder_discard(&encoder);
+    bool is_copying = encoder->mode == VT_ENCODE_COPIES;
+    vt_encode_number(encoder, is_copying);
+    if (!vt_closure_encode(closure, code.uses_this, encoder, vt_async_exception_ce) ||
+        !encode_arguments(encoder, arguments) || !encode_globals(encoder, code.globals)) {
+        vt_encoder_discard(encoder);
         return NULL;
     }
-    *code = written->blob;
-    vt_blob *input = vt_encoder_finish(&encoder, VT_KIND_MESSAGE);
+    if (is_copying) {
+        vt_encode_blob(encoder, code.blob); /* The input keeps it alive for the caller. */
+    }
+    vt_blob *input = vt_encoder_finish(encoder, VT_KIND_MESSAGE);
     if (!input) {
         zend_throw_exception_ex(vt_async_exception_ce, 0, "Cannot send the task to a worker: it holds %s",
-                                encoder.reason);
+                                encoder->reason);
+    }
+    return input;
+}
+
+/* Copying objects may run PHP code, which may dispatch other tasks and so replace the cached context and code. */
+static vt_blob *encode_copies(vt_encoder *encoder, zend_object *closure, const vt_task_arguments *arguments,
+                              vt_blob *context, vt_code code)
+{
+    vt_hold *context_hold = vt_hold_take(&context->object), *code_hold = vt_hold_take(&code.blob->object);
+    vt_array_retain(code.globals);
+    vt_blob *input = NULL;
+    if (context_hold && code_hold) {
+        input = encode_input(encoder, closure, arguments, code);
+    } else {
+        vt_encoder_discard(encoder);
+    }
+    vt_array_assign(&code.globals, NULL);
+    vt_hold_drop(context_hold);
+    vt_hold_drop(code_hold);
+    return input;
+}
+
+vt_blob *vt_task_encode(zend_object *closure, const vt_task_arguments *arguments, vt_blob **code)
+{
+    vt_encoding_mode mode = arguments->copies_objects ? VT_ENCODE_COPIES : VT_ENCODE_SHAREABLE;
+    vt_blob *context = vt_context_capture(), *input = NULL;
+    const vt_code *written = context && !EG(exception) ? vt_closure_code(closure, mode, vt_async_exception_ce) : NULL;
+    if (written) {
+        vt_encoder encoder;
+        vt_encoder_init(&encoder, VT_VALUE_MAX_SIZE);
+        encoder.mode = mode;
+        vt_task_scope_encode(&encoder, context);
+        *code = written->blob;
+        input = arguments->copies_objects ? encode_copies(&encoder, closure, arguments, context, *written)
+                                          : encode_input(&encoder, closure, arguments, *written);
+    }
+    if (!input && !EG(exception)) {
+        zend_throw_exception(vt_async_exception_ce, "Cannot send the task to a worker: shared memory is exhausted", 0);
     }
     return input;
 }
@@ -114,6 +156,13 @@ vt_link_result vt_task_link(const vt_task *task, vt_linked_task *linked)
     if (UNEXPECTED(is_new_request) && zend_hash_num_elements(&worker->tasks) == 1) {
         vt_linker_forget_names();
     }
+    if (!vt_classes_adopt(sections[VT_SECTION_CLASSES], is_new_request)) {
+        return VT_LINK_CONFLICT;
+    }
+    if (!vt_phars_adopt(sections[VT_SECTION_PHARS])) {
+        return VT_LINK_THREW;
+    }
+    vt_task_scope_current->returns_copies = vt_decode_number(&linked->input);
     vt_decoder code;
     vt_decoder_init(&code, vt_at(task->code));
     /* Composer's files first: some do nothing if a constant that they define exists. */
@@ -121,6 +170,7 @@ vt_link_result vt_task_link(const vt_task *task, vt_linked_task *linked)
     if (result == VT_LINKED && !vt_constants_adopt(sections[VT_SECTION_CONSTANTS], task->origin.request)) {
         return VT_LINK_CONFLICT;
     }
+    vt_task_scope_current->has_application = true;
     vt_warnings_collect(linked->handler_mask);
     return result == VT_LINKED ? vt_link(&code, &linked->template) : result;
 }
@@ -183,9 +233,10 @@ static vt_blob *encode_result(zval *result)
 {
     vt_encoder encoder;
     vt_encoder_init(&encoder, VT_VALUE_MAX_SIZE);
+    encoder.mode = vt_task_scope_current->returns_copies ? VT_ENCODE_COPIES : VT_ENCODE_SHAREABLE;
     vt_encode(&encoder, result);
     vt_blob *output = vt_encoder_finish(&encoder, VT_KIND_MESSAGE);
-    if (!output) {
+    if (!output && !EG(exception)) {
         zend_throw_exception_ex(vt_async_exception_ce, 0, "Cannot return the task's result: it holds %s",
                                 encoder.reason);
     }

@@ -13,12 +13,18 @@ vt_blob *vt_closure_pack(zend_object *closure, zend_class_entry *error);
 /* Makes a new Closure from such a blob, in any participant. It may autoload. False with an exception. */
 bool vt_closure_unpack(const vt_blob *blob, zval *closure);
 
+/* Lets closures cross inside values that are copied. */
+void vt_closures_startup(void);
+
 /* The rest is for tasks, which share one copy of their code. */
 
-/* Writes what CLOSURE captured, and returns its code, borrowed until the next call. NULL with an ERROR thrown. */
-const vt_code *vt_closure_encode(zend_object *closure, vt_encoder *captures, zend_class_entry *error);
+/* The code of a closure that may cross in that MODE, borrowed until the next call. NULL with an ERROR thrown. */
+const vt_code *vt_closure_code(zend_object *closure, vt_encoding_mode mode, zend_class_entry *error);
 
-/* Throws ERROR with MESSAGE, or a plainer one for a limit, about what ENCODER refused in the value called NAME. */
+/* Writes what CLOSURE captured. False with an ERROR thrown. */
+bool vt_closure_encode(zend_object *closure, bool uses_this, vt_encoder *captures, zend_class_entry *error);
+
+/* Throws an ERROR about what ENCODER refused in the value called NAME, behind OxPHP's MESSAGE where one applies. */
 void vt_throw_refusal(const vt_encoder *encoder, const char *name, const char *message, zend_class_entry *error);
 
 typedef struct vt_template vt_template;

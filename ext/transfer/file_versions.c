@@ -14,7 +14,8 @@
 
 typedef struct versions_state {
     zend_array *current;
-    uint64_t changes; /* Of the table, when that was made. */
+    zend_array *compiled; /* A path's hash => the version that this request read, unless opcache keeps old ones. */
+    uint64_t changes;     /* Of the table, when that was made. */
 
     /* In a worker. */
     zend_array *adopted;   /* The latest caller's section. */
@@ -44,7 +45,14 @@ static uint64_t version_of(const zend_file_handle *file)
 static zend_op_array *include_and_record(zend_file_handle *file, int type, bool was_cached)
 {
     zend_op_array *script = next_include(file, type);
-    if (script && file->buf && !was_cached && vt_script_is_cached(script) && keeps_old_versions()) {
+    if (!script || !file->buf) {
+        return script;
+    }
+    if (!keeps_old_versions() || !vt_script_is_cached(script)) {
+        state.compiled = state.compiled ? state.compiled : zend_new_array(0);
+        ZVAL_LONG(zend_hash_index_lookup(state.compiled, zend_string_hash_val(script->filename)),
+                  (zend_long)version_of(file));
+    } else if (!was_cached) {
         vt_cached_version_set(script->filename, version_of(file));
     }
     return script;
@@ -168,6 +176,21 @@ const zend_string *vt_file_versions_adopt(zend_array *versions, bool is_new_requ
     return NULL;
 }
 
+uint64_t vt_file_version(zend_string *path)
+{
+    return find_version(state.compiled, path);
+}
+
+bool vt_file_has_version(zend_file_handle *file, uint64_t version)
+{
+    return version == VT_NO_VERSION || (vt_script_read(file) && version_of(file) == version);
+}
+
+bool vt_file_versions_in_worker(void)
+{
+    return state.loaded;
+}
+
 void vt_file_versions_begin_worker(void)
 {
     state.loaded = zend_new_array(0);
@@ -221,7 +244,13 @@ void vt_file_versions_deactivate(void)
     vt_array_assign(&state.adopted, NULL);
     vt_array_assign(&state.wanted, NULL);
     vt_array_assign(&state.loaded, NULL);
-    state = (versions_state){0};
+    state.next_disk_check = 0;
+}
+
+/* Other extensions may still include files while they end the request. */
+void vt_file_versions_after_request(void)
+{
+    vt_array_assign(&state.compiled, NULL);
 }
 
 void vt_file_versions_shutdown(void)

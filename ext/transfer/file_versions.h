@@ -11,6 +11,14 @@
 /* What this request's opcache holds, as a section of the context. Borrowed; the same array until that changes. */
 zend_array *vt_file_versions_current(void);
 
+/* The version of an included file that this request compiled, or 0 if it came from opcache. */
+uint64_t vt_file_version(zend_string *path);
+
+/* Whether a file that is about to be compiled has that version. Any has version 0. */
+bool vt_file_has_version(zend_file_handle *file, uint64_t version);
+
+bool vt_file_versions_in_worker(void);
+
 /* Once a worker's request has started, and before it loads anything. */
 void vt_file_versions_begin_worker(void);
 
@@ -26,6 +34,7 @@ void vt_file_versions_throw(const zend_string *path);
 void vt_file_versions_startup(void);
 void vt_file_versions_activate(void);
 void vt_file_versions_deactivate(void);
+void vt_file_versions_after_request(void);
 void vt_file_versions_shutdown(void);
 
 #endif

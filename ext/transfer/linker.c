@@ -5,10 +5,13 @@
  */
 #include "ext/transfer/linker.h"
 
+#include "ext/engine/exception.h"
 #include "ext/engine/hooks.h"
 #include "ext/engine/object.h"
 #include "ext/engine/op_array.h"
 #include "ext/engine/script.h"
+#include "ext/transfer/code.h"
+#include "ext/transfer/declarations.h"
 
 #define MAX_LOADED_BYTES ((size_t)16 << 20)
 #define MAX_REMEMBERED_IDS 4096
@@ -91,7 +94,8 @@ static zend_op_array *include_file(zend_file_handle *file, int type)
         withdraw_plain_names(path);
     }
     zend_op_array *script = EG(exception) && path ? NULL : next_include(file, type);
-    if (is_home && !script) {
+    /* Code that is only declared, and never run, leaves its conditional functions to their copies. */
+    if (is_home && (!script || vt_is_declaring())) {
         lend_plain_names(path);
     }
     vt_clear_string(&path);
@@ -151,10 +155,10 @@ static zend_string *resolve_function(const zend_string *name)
     zend_string *key = zend_string_init(ZSTR_VAL(name) + skipped, ZSTR_LEN(name) - skipped, false);
     const linked_function *function = zend_hash_find_ptr(&state->functions, key);
     function = function && !function->is_forgotten ? function : NULL;
-    if (!function && zend_hash_exists(EG(function_table), key)) {
+    if (function ? !function->copy : zend_hash_exists(EG(function_table), key)) {
         return key;
     }
-    zend_string *resolved = !function ? NULL : function->copy ? private_key(key) : zend_string_copy(key);
+    zend_string *resolved = function ? private_key(key) : NULL;
     zend_string_release(key);
     return resolved;
 }
@@ -236,7 +240,6 @@ static zend_op_array *load_closure(zend_string *source)
     HashTable unlinked;
     zend_hash_init(&unlinked, 0, NULL, NULL, false);
     op_array = vt_op_array_load(source, &unlinked);
-    vt_op_array_make_closure(op_array);
     state->loaded_bytes += ZSTR_LEN(source);
     if (!vt_op_array_check_declarations(op_array)) {
         destroy_op_array(op_array);
@@ -259,11 +262,12 @@ static bool load_scopes(vt_decoder *code, vt_template *template)
     zend_class_entry *classes[2] = {NULL, NULL};
     for (size_t i = 0; i < 2; i++) {
         if (ZSTR_LEN(names[i]) > 0 && !EG(exception)) {
-            classes[i] = zend_lookup_class(names[i]);
+            classes[i] = vt_class_finder(names[i]);
+            if (!needed && EG(exception) && EG(exception)->ce == zend_ce_error) {
+                vt_catch_and_ignore();
+            }
             if (!classes[i] && needed && !EG(exception)) {
-                zend_throw_error(NULL,
-                                 "The closure uses self, static or parent, but a worker cannot load class %s: "
-                                 "it must come from the autoloader or voltaic.worker_bootstrap",
+                zend_throw_error(NULL, "The closure uses self, static or parent, but class %s cannot be loaded here",
                                  ZSTR_VAL(names[i]));
             }
         }
@@ -272,6 +276,53 @@ static bool load_scopes(vt_decoder *code, vt_template *template)
     template->scope = classes[0];
     template->called_scope = classes[0] && classes[1] ? classes[1] : classes[0];
     return !EG(exception);
+}
+
+/* Skips a file that would declare a function which this worker has from another. */
+static void declare_files(vt_decoder *code)
+{
+    size_t length;
+    for (const char *name; (name = vt_decode_bytes(code, &length)) && length > 0;) {
+        zend_string *path = zend_string_init(name, length, false);
+        uint64_t version = vt_decode_number(code);
+        bool collides = false;
+        for (const char *key; (key = vt_decode_bytes(code, &length)) && length > 0;) {
+            const zend_function *own = zend_hash_str_find_ptr(EG(function_table), key, length);
+            collides |= own && (own->type != ZEND_USER_FUNCTION || !zend_string_equals(own->op_array.filename, path));
+        }
+        if (!collides) {
+            vt_declare_file(path, version);
+        }
+        zend_string_release(path);
+    }
+}
+
+static zend_function *find_builtin(zend_string *name, zend_class_entry *scope)
+{
+    zend_function *function = zend_hash_find_ptr_lc(scope ? &scope->function_table : EG(function_table), name);
+    if (!function || function->type != ZEND_INTERNAL_FUNCTION) {
+        zend_throw_error(NULL, "The built-in function %s() does not exist here", ZSTR_VAL(name));
+        return NULL;
+    }
+    return function;
+}
+
+/* NULL with an exception. */
+static zend_function *load_own_function(vt_decoder *code, zend_class_entry *scope)
+{
+    vt_code_form form = vt_decode_number(code);
+    zend_string *source = vt_decode_string(code);
+    zend_function *function =
+        form == VT_FORM_BUILTIN ? find_builtin(source, scope) : (zend_function *)load_closure(source);
+    if (function && form == VT_FORM_FOR_JIT) {
+        const HashTable *scripts = vt_declared_files();
+        zend_op_array *original =
+            vt_op_array_find_original(&function->op_array, source, scope,
+                                      scripts ? zend_hash_find_ptr(scripts, function->op_array.filename) : NULL);
+        function = original ? (zend_function *)original : function;
+    }
+    zend_string_release(source);
+    return function;
 }
 
 vt_link_result vt_link_application(vt_decoder code)
@@ -297,14 +348,16 @@ vt_link_result vt_link(vt_decoder *code, vt_template *template)
     if (result != VT_LINKED) {
         return result;
     }
+    /* The classes first, so that an autoloader runs their files rather than have them only declared. */
+    if (!load_scopes(code, template)) {
+        return VT_LINK_THREW;
+    }
+    declare_files(code);
     if (functions_conflict(*code)) {
         return VT_LINK_CONFLICT;
     }
     load_functions(code);
-    zend_string *source = vt_decode_string(code);
-    template->op_array = load_closure(source);
-    zend_string_release(source);
-    if (!template->op_array || !load_scopes(code, template)) {
+    if (!(template->function = load_own_function(code, template->scope))) {
         return VT_LINK_THREW;
     }
     if (zend_hash_num_elements(&state->templates) == MAX_REMEMBERED_IDS) {

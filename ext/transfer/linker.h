@@ -5,7 +5,7 @@
 #include "ext/ipc/value.h"
 
 typedef struct vt_template {
-    zend_op_array *op_array;
+    zend_function *function;
     zend_class_entry *scope, *called_scope;
 } vt_template;
 

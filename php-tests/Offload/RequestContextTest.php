@@ -87,6 +87,17 @@ final class RequestContextTest extends OffloadTestCase
         $fpm->stop();
     }
 
+    public function testAnotherScriptMayReuseAClassesName(): void
+    {
+        $fpm = new Fpm(self::POOL);
+
+        foreach (['one', 'two', 'one'] as $name) {
+            $code = "class Page { const NAME = '$name'; } echo run(fn () => constant('Page::NAME'));";
+            self::assertSame($name, self::page($fpm, $code));
+        }
+        $fpm->stop();
+    }
+
     public function testTheClientIsRefusedByName(): void
     {
         $fpm = new Fpm(self::POOL);

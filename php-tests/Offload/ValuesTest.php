@@ -98,7 +98,7 @@ final class ValuesTest extends OffloadTestCase
             PHP);
 
         self::assertPrints(<<<'TEXT'
-            AsyncException: oxphp_async(): first argument must be a Closure
+            AsyncException: Cannot send the built-in function strlen() to a worker: call it from a closure
             AsyncException: Cannot pass object values in use-vars to async closure
             AsyncException: Cannot send $nested to a worker: it holds an object of class stdClass at ['db'][0]
             AsyncException: oxphp_async(): argument 2 must not be a resource

@@ -3,7 +3,7 @@
 // Settings that the application made before its first task (number formats, a raised memory limit)
 // hold in the task, as do those given with -d.
 if (($argv[1] ?? '') !== 'child') {
-    passthru(escapeshellarg(PHP_BINARY) . ' -d extension=' . escapeshellarg(getenv('VOLTAIC_SO'))
+    passthru(escapeshellarg(PHP_BINARY)
         . ' -d memory_limit=16M -d default_socket_timeout=7 ' . escapeshellarg(__FILE__) . ' child 2>/dev/null');
     exit(0);
 }

@@ -142,6 +142,7 @@ static vt_blocking_call *begin_slow_free(zend_object *object, const vt_disposal_
         return NULL;
     }
     vt_blocking_call *call = vt_blocking_call_begin(&disposal, 0, &key);
+    call->flags |= VT_CALL_REQUEST; /* Only now, so that no cancellation refuses it. */
     call->cancellation = NULL;
     return call;
 }

@@ -56,11 +56,10 @@ function together(string $label, Closure $call, int $count = 20): void
 function lets_others_run(Closure $call): bool
 {
     $hasRun = false;
-    $id = EventLoop::defer(function () use (&$hasRun): void {
+    EventLoop::queue(function () use (&$hasRun): void {
         $hasRun = true;
     });
     $call();
-    EventLoop::cancel($id);
     return $hasRun;
 }
 

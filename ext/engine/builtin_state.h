@@ -20,8 +20,10 @@ typedef struct vt_builtin_state {
 
 static inline void vt_builtin_state_leave(vt_builtin_state *state)
 {
-    *state =
-        (vt_builtin_state){FG(wrapper_errors), FG(user_stream_current_filename), FG(pclose_wait), PG(in_user_include)};
+    state->wrapper_errors = FG(wrapper_errors);
+    state->user_stream_filename = FG(user_stream_current_filename);
+    state->waits_for_child = FG(pclose_wait);
+    state->in_user_include = PG(in_user_include);
     FG(wrapper_errors) = NULL;
     FG(user_stream_current_filename) = NULL;
     FG(pclose_wait) = 0;

@@ -36,7 +36,8 @@ function store(PDO $pdo, int $value, Closure $meanwhile): void
 }
 
 create_items();
-$connect = fn () => database([PDO::ATTR_EMULATE_PREPARES => false]);
+// MySQL's statements stay emulated: mysqlnd leaks a prepared one whose connection is lost, which valgrind reports.
+$connect = database(...);
 $connections = [$connect(), $connect(), $connect()];
 $committed = $failures = [];
 each_of(10, function (int $seed) use ($connect, &$connections, &$committed, &$failures): void {

@@ -27,7 +27,7 @@ void vt_chunks_create(void);
 
 /* Room for SIZE bytes. 0 with ENOMEM when the arena is full, and with EDQUOT at the heap's limit. */
 vt_offset vt_run_alloc(vt_heap heap, size_t size);
-void vt_run_free(vt_offset run);
+void vt_run_free(vt_offset start);
 
 vt_chunk *vt_chunk_at(vt_offset offset);
 vt_offset vt_chunk_start(const vt_chunk *chunk);

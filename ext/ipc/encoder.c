@@ -3,7 +3,12 @@
 #include "ext/ipc/encode.h"
 #include "loop/list.h"
 
-/* Each buffer that has outgrown its encoder starts with a node of this list. */
+typedef struct vt_encoder_buffer {
+    vt_list node;
+    char *bytes;
+} vt_encoder_buffer;
+
+/* Those in use, so that they can be freed after a fatal error. */
 ZEND_TLS vt_list buffers;
 
 void vt_encoder_init(vt_encoder *encoder, size_t limit)
@@ -16,21 +21,30 @@ void vt_encoder_init(vt_encoder *encoder, size_t limit)
     encoder->start = encoder->cursor = encoder->first_buffer;
     encoder->end = encoder->start + sizeof(encoder->first_buffer);
     encoder->limit = MIN(limit, VT_VALUE_MAX_SIZE);
+    encoder->buffer = NULL;
     encoder->objects = NULL;
     encoder->object_count = 0;
     encoder->seen = encoder->finished = NULL;
     encoder->last_seen_tag = 0;
 }
 
-/* Takes the encoder's buffer off the list. NULL while it has only its first. */
-static vt_list *unlist_buffer(const vt_encoder *encoder)
+static vt_encoder_buffer *new_buffer(void)
 {
-    if (encoder->start == encoder->first_buffer) {
-        return NULL;
+    vt_encoder_buffer *buffer = calloc(1, sizeof(vt_encoder_buffer));
+    if (!buffers.next) {
+        vt_list_init(&buffers);
     }
-    vt_list *node = (vt_list *)encoder->start - 1;
-    vt_list_remove(node);
-    return node;
+    if (buffer) {
+        vt_list_append(&buffers, &buffer->node);
+    }
+    return buffer;
+}
+
+static void free_buffer(vt_encoder_buffer *buffer)
+{
+    vt_list_remove(&buffer->node);
+    free(buffer->bytes);
+    free(buffer);
 }
 
 bool vt_encoder_grow(vt_encoder *encoder, size_t more)
@@ -39,22 +53,16 @@ bool vt_encoder_grow(vt_encoder *encoder, size_t more)
     if (length + more > encoder->limit) {
         return vt_refuse_size(encoder);
     }
-    if (!buffers.next) {
-        vt_list_init(&buffers);
-    }
     size_t capacity = MIN(MAX(length * 2, length + more + 4096), encoder->limit);
-    vt_list *old = unlist_buffer(encoder), *node = realloc(old, sizeof(vt_list) + capacity);
-    if (!node) {
-        if (old) {
-            vt_list_append(&buffers, old);
-        }
+    encoder->buffer = encoder->buffer ? encoder->buffer : new_buffer();
+    char *bytes = encoder->buffer ? realloc(encoder->buffer->bytes, capacity) : NULL;
+    if (!bytes) {
         return vt_refuse_memory(encoder);
     }
-    vt_list_append(&buffers, node);
     if (encoder->start == encoder->first_buffer) {
-        memcpy(node + 1, encoder->first_buffer, length);
+        memcpy(bytes, encoder->first_buffer, length);
     }
-    encoder->start = (char *)(node + 1);
+    encoder->start = encoder->buffer->bytes = bytes;
     encoder->cursor = encoder->start + length;
     encoder->end = encoder->start + capacity;
     return true;
@@ -62,8 +70,9 @@ bool vt_encoder_grow(vt_encoder *encoder, size_t more)
 
 void vt_encoders_forget(void)
 {
-    while (buffers.next && !vt_list_empty(&buffers)) {
-        free(vt_list_shift(&buffers));
+    for (vt_list *node = buffers.next, *next; node && node != &buffers; node = next) {
+        next = node->next;
+        free_buffer(VT_CONTAINER(node, vt_encoder_buffer, node));
     }
 }
 
@@ -165,9 +174,9 @@ vt_blob *vt_encoder_finish(vt_encoder *encoder, vt_kind kind)
 
 void vt_encoder_discard(vt_encoder *encoder)
 {
-    vt_list *buffer = unlist_buffer(encoder);
-    if (buffer) {
-        free(buffer);
+    if (encoder->buffer) {
+        free_buffer(encoder->buffer);
+        encoder->buffer = NULL;
     }
     if (encoder->objects) {
         efree(encoder->objects);

@@ -70,6 +70,7 @@ typedef struct vt_encoder {
     char reason[384];       /* What and where, as a noun phrase: "an object of class PDO at ['db'][0]". */
 
     char *start, *cursor, *end;
+    struct vt_encoder_buffer *buffer; /* Owned; NULL while the first buffer is enough. */
     size_t limit;
     vt_offset *objects;
     uint32_t object_count;

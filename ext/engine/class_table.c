@@ -4,8 +4,9 @@
 
 #include <zend_inheritance.h>
 
-#define FOREACH_REQUEST_CLASS(entry)                                               \
-    for (Bucket *entry = EG(class_table)->arData + EG(persistent_classes_count);   \
+/* Preloaded classes come before EG(persistent_classes_count). */
+#define FOREACH_USER_CLASS(entry, first)                                           \
+    for (Bucket *entry = EG(class_table)->arData + (first);                        \
          (entry) < EG(class_table)->arData + EG(class_table)->nNumUsed; (entry)++) \
         if (!Z_ISUNDEF((entry)->val) && Z_CE((entry)->val)->type == ZEND_USER_CLASS)
 
@@ -20,7 +21,7 @@ zend_string *vt_class_local_key(const zend_string *key)
     size_t length = length_without_counter(key);
     zend_string *found = NULL;
     uint32_t count = 0;
-    FOREACH_REQUEST_CLASS(entry)
+    FOREACH_USER_CLASS(entry, 0)
     {
         if (length > 0 && ZSTR_LEN(entry->key) > length && memcmp(ZSTR_VAL(entry->key), ZSTR_VAL(key), length) == 0) {
             found = entry->key;
@@ -52,7 +53,7 @@ static bool is_undeclared(const Bucket *entry)
 
 zend_class_entry *vt_class_declare(zend_string *key, const zend_string *path, uint32_t line)
 {
-    FOREACH_REQUEST_CLASS(entry)
+    FOREACH_USER_CLASS(entry, EG(persistent_classes_count))
     {
         const zend_class_entry *class = Z_CE(entry->val);
         if (is_undeclared(entry) && class->info.user.line_start == line && zend_string_equals_ci(class->name, key) &&
@@ -80,7 +81,7 @@ void vt_classes_list(vt_class_listing *listing, vt_class_visitor *visit, void *d
     vt_class_listing_free(listing);
     listing->used = EG(class_table)->nNumUsed;
     listing->undeclared = safe_emalloc(listing->used - EG(persistent_classes_count), sizeof(uint32_t), 0);
-    FOREACH_REQUEST_CLASS(entry)
+    FOREACH_USER_CLASS(entry, EG(persistent_classes_count))
     {
         if (is_undeclared(entry)) {
             listing->undeclared[listing->undeclared_count++] = entry - EG(class_table)->arData;

@@ -29,6 +29,9 @@ zend_string *vt_op_array_dump(const zend_op_array *op_array, bool as_closure, Ha
  */
 zend_op_array *vt_op_array_load(const zend_string *bytes, HashTable *unlinked);
 
+/* For code that was loaded as a closure. Closures that were made from it may live on. */
+void vt_op_array_free_closure(zend_op_array *op_array);
+
 /* Returns the key, which the caller then owns, under which a call to NAME finds its function. NULL if there is none. */
 typedef zend_string *(*vt_function_resolver)(const zend_string *name);
 

@@ -264,3 +264,13 @@ zend_op_array *vt_op_array_load(const zend_string *bytes, HashTable *unlinked)
 {
     return load_function(&(load){ZSTR_VAL(bytes), unlinked});
 }
+
+void vt_op_array_free_closure(zend_op_array *op_array)
+{
+    /* Each Closure has its own variables, so the last one to go would not free these. */
+    if (op_array->static_variables) {
+        zend_array_destroy(op_array->static_variables);
+        op_array->static_variables = NULL;
+    }
+    destroy_op_array(op_array);
+}

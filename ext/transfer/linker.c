@@ -43,7 +43,7 @@ static void free_template(zval *slot)
 
 static void free_closure(zval *slot)
 {
-    destroy_op_array(Z_PTR_P(slot));
+    vt_op_array_free_closure(Z_PTR_P(slot));
 }
 
 static void free_function(zval *slot)

@@ -44,7 +44,9 @@ final class ContextTest extends OffloadTestCase
                 ob_start();
                 raise($own);
                 waitFor($other);
-                Revolt\EventLoop::defer(function () { echo date('e '); });
+                $suspension = Revolt\EventLoop::getSuspension();
+                Revolt\EventLoop::defer(fn () => $suspension->resume(print date('e ')));
+                $suspension->suspend();
                 Amp\async(function () { oxphp_usleep(2000); echo date('e '); })->await();
                 (new Fiber(fn () => print date('e')))->start();
                 return ob_get_clean();
@@ -78,7 +80,7 @@ final class ContextTest extends OffloadTestCase
             $seeded = mt_rand();
             show(fn () => run(fn () => [
                 set_error_handler(null), set_exception_handler(null), Revolt\EventLoop::getErrorHandler(),
-                ob_get_level(), strtok(' '), json_last_error(), preg_last_error(), filesize($file),
+                ob_get_level(), @strtok(' '), json_last_error(), preg_last_error(), filesize($file),
                 mt_rand() === $seeded,
             ]));
             run(fn () => @$undefined);

@@ -46,10 +46,9 @@ static bool arrange_descriptors(int *descriptors, int count)
     return close_from(count);
 }
 
-/* Runs in a short-lived child that shares the caller's memory. Its exit status is an error number. */
-static int spawn_and_exit(void *argument)
+/* Returns an error number or 0. */
+static int spawn(vt_launch *launch)
 {
-    vt_launch *launch = argument;
     if (!arrange_descriptors(launch->descriptors, launch->descriptor_count)) {
         return errno;
     }
@@ -64,6 +63,15 @@ static int spawn_and_exit(void *argument)
     return posix_spawn(&program, launch->arguments[0], NULL, &attributes, (char **)launch->arguments, *vt_environ());
 }
 
+static int spawn_error;
+
+/* Runs in a short-lived child that shares the caller's memory. Its exit status may be a memory checker's. */
+static int spawn_and_exit(void *launch)
+{
+    spawn_error = spawn(launch);
+    return 0;
+}
+
 int vt_launch_detached(vt_launch *launch)
 {
     static _Alignas(16) char stack[64 << 10];
@@ -76,7 +84,7 @@ int vt_launch_detached(vt_launch *launch)
     if (child < 0 && errno == EINVAL) {
         child = clone(spawn_and_exit, stack + sizeof(stack), CLONE_VM | CLONE_VFORK | SIGCHLD, launch);
     }
-    int status, error = child < 0 || waitpid(child, &status, __WALL) < 0 ? errno : WEXITSTATUS(status);
+    int error = child < 0 || waitpid(child, NULL, __WALL) < 0 ? errno : spawn_error;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return error;
 }

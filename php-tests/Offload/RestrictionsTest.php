@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Voltaic\Tests\Offload;
 
+use Voltaic\Tests\Support\Environment;
 use Voltaic\Tests\Support\Fpm;
 use Voltaic\Tests\Support\Php;
 
@@ -190,7 +191,9 @@ final class RestrictionsTest extends OffloadTestCase
             show(fn () => run(fn () => file_exists('/etc/passwd')));
             PHP);
 
-        self::assertPrints('AsyncException: Cannot start the async pool with %s: No such file or directory', $php);
+        // Valgrind gives the child that launches the supervisor a copy of the memory, so its error comes later.
+        $refusal = 'Cannot start the async pool with %s: No such file or directory';
+        self::assertPrints('AsyncException: ' . (Environment::isInstrumented() ? '%sstart%s' : $refusal), $php);
     }
 
     /** Writes a page that prints what an expression gives, directly and in a task. */

@@ -8,6 +8,8 @@ namespace Voltaic\Bench;
 
 use Closure;
 
+require_once __DIR__ . '/Customer.php';
+
 /** The task that computes. */
 function checksum(int $rounds): int
 {
@@ -63,4 +65,21 @@ function offloadWorkloads(Closure $echo, Closure $compute, Closure $await): arra
 function futureWorkloads(array $workloads): array
 {
     return ['future_round_trip' => $workloads['round_trip'], 'future_in_flight_100' => $workloads['in_flight_100']];
+}
+
+/**
+ * @param Closure(list<Customer>): list<Customer> $echo Sends objects to a task and waits to get them back.
+ * @return array<string, array{int, Closure(int): int}>
+ */
+function objectWorkloads(Closure $echo): array
+{
+    $customers = array_map(static fn (int $i) => new Customer($i, "customer $i", $i * 1.25), range(1, 10_000));
+
+    return ['objects_10000' => [20, static function (int $n) use ($echo, $customers): int {
+        for ($i = $done = 0; $i < $n; ++$i) {
+            $done += $echo($customers) == $customers;
+        }
+
+        return $done;
+    }]];
 }

@@ -30,7 +30,8 @@ $workloads = offloadWorkloads(
     static fn (int $rounds) => $submit(new OffloadTask($rounds, computes: true)),
     static fn (Execution $execution) => $execution->await(),
 );
-timeWorkloads($workloads + futureWorkloads($workloads));
+$objects = objectWorkloads(static fn (array $objects) => $submit(new OffloadTask($objects))->await());
+timeWorkloads($workloads + futureWorkloads($workloads) + $objects);
 foreach ($workers as $worker) {
     $worker->shutdown();
 }

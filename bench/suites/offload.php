@@ -25,4 +25,4 @@ timeWorkloads(offloadWorkloads(
     static fn (mixed $value) => offload(static fn () => $value),
     $compute,
     static fn (Future $future) => $future->await(),
-)));
+)) + objectWorkloads(static fn (array $objects) => offload(static fn () => $objects)->await()));

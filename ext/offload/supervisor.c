@@ -44,7 +44,10 @@ static void vacate(vt_task_queue *pool, vt_worker *worker, const char *message)
     vt_task_queue_abandon(pool, worker, message);
     vt_task_queue_disown(pool, worker->slot);
     worker->overdue = worker->has_cancellations = worker->has_started = false;
-    worker->taken = worker->running = worker->idle_mark = worker->evicted = worker->held_by = worker->ending_since = 0;
+    worker->taken = worker->held_by = worker->ending_since = 0;
+    worker->running = 0;
+    worker->idle_mark = 0;
+    worker->evicted = 0;
     worker->process = worker->thread = 0;
     worker->exit_reason[0] = '\0';
     vt_task_queue_set_state(pool, worker, VT_WORKER_VACANT);

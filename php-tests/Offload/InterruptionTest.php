@@ -82,12 +82,14 @@ final class InterruptionTest extends OffloadTestCase
                 while ($made->get() < 2) { oxphp_usleep(200); }
                 try { oxphp_async_await($id, 0.0001); } catch (OxPHP\Async\TimeoutException) {}
                 $used = $books->recvTimeout(20_000)->value();
-                echo in_array($made->get() - $used, [0, (int) $argv[3]], true) ? '' : "$loop: $used of {$made->get()}\n";
+                $isExact = in_array($made->get() - $used, [0, (int) $argv[3]], true);
+                echo $isExact ? '' : "$loop: $used of {$made->get()}\n";
             }
             echo 'stranded: ', Voltaic\stats()['oxphp_async_tasks_stranded_total'];
             PHP)->ini($ini + ['memory_limit' => '512M'])->env(['ASYNC_GRACE_MS' => "$grace"]);
 
-        self::assertPrints('stranded: 0', $php->arguments("$rounds", (string) count(self::LOOPS), "$mayLoseOne"));
+        $php->arguments("$rounds", (string) count(self::LOOPS), "$mayLoseOne");
+        self::assertPrints('stranded: 0', $php);
     }
 
     public function testCodeWithoutALoopIsStopped(): void

@@ -8,6 +8,7 @@
 #include <zend_extensions.h>
 #include <zend_observer.h>
 
+static const zend_module_entry *own_module;
 static zend_string *placeholder;
 static zend_result (*next_post_startup)(void);
 
@@ -26,8 +27,22 @@ static void withdraw_file_name(ZEND_ATTRIBUTE_UNUSED zend_fiber_context *from,
     }
 }
 
+/* In its develop mode Xdebug adds a property to each exception that is thrown, which ours would refuse with an Error.
+ */
+static void allow_properties_on_exceptions(void)
+{
+    zend_class_entry *class;
+    ZEND_HASH_MAP_FOREACH_PTR(CG(class_table), class)
+        if (class->type == ZEND_INTERNAL_CLASS && class->info.internal.module == own_module &&
+            instanceof_function(class, zend_ce_throwable)) {
+            class->ce_flags &= ~ZEND_ACC_NO_DYNAMIC_PROPERTIES;
+        }
+    ZEND_HASH_FOREACH_END();
+}
+
 static zend_result post_startup(void)
 {
+    allow_properties_on_exceptions();
     zend_observer_fiber_switch_register(withdraw_file_name);
     return next_post_startup ? next_post_startup() : SUCCESS;
 }
@@ -36,6 +51,7 @@ static zend_result post_startup(void)
 void vt_xdebug_startup(void)
 {
     if (zend_get_extension("Xdebug")) {
+        own_module = EG(current_module);
         placeholder = zend_string_init_interned(ZEND_STRL("[no active file]"), true);
         zend_observer_fiber_switch_register(supply_file_name);
         next_post_startup = zend_post_startup_cb;

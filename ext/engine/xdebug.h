@@ -1,4 +1,4 @@
-/* Keeps Xdebug from crashing on a fiber that starts while no PHP code is running. */
+/* What it takes to run beside Xdebug. */
 #ifndef VOLTAIC_ENGINE_XDEBUG_H
 #define VOLTAIC_ENGINE_XDEBUG_H
 

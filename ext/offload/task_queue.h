@@ -93,10 +93,13 @@ typedef struct vt_pool_limits {
 
 typedef struct vt_task_queue {
     vt_lock lock;
-    _Alignas(VT_CACHE_LINE) vt_arena_list queues[VT_TASK_DEPTHS];
-    uint64_t queued, in_flight; /* Both include the tasks that are past the limits and wait for room. */
-    uint64_t dispatched, completed, failed, cancelled;
+    /* What every task changes, the first queue included, fills one cache line. */
+    _Alignas(VT_CACHE_LINE) uint64_t queued;
+    uint64_t in_flight; /* This and the above include the tasks that are past the limits and wait for room. */
+    uint64_t dispatched, completed, failed;
     uint64_t queue_time; /* For which the tasks that have started were queued, in nanoseconds. */
+    vt_arena_list queues[VT_TASK_DEPTHS];
+    uint64_t cancelled;
     _Alignas(VT_CACHE_LINE) _Atomic uint64_t rejected, stranded, discarded_bytes, ended_workers;
     vt_pool_limits limits;
     uint32_t places;              /* The length of workers. */
@@ -108,7 +111,7 @@ typedef struct vt_task_queue {
     _Atomic bool supervised, stopping;
     _Atomic bool start_failed;    /* A worker failed to start, so the next dispatch asks for another try. */
     _Atomic uint32_t idle_caller; /* The application's slot plus 1, while it waits for nothing but the workers. */
-    vt_offset mailboxes[VT_MAX_PARTICIPANTS];
+    _Alignas(VT_CACHE_LINE) vt_offset mailboxes[VT_MAX_PARTICIPANTS];
     vt_worker workers[];
 } vt_task_queue;
 

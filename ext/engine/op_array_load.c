@@ -267,10 +267,12 @@ zend_op_array *vt_op_array_load(const zend_string *bytes, HashTable *unlinked)
 
 void vt_op_array_free_closure(zend_op_array *op_array)
 {
-    /* Each Closure has its own variables, so the last one to go would not free these. */
+#if PHP_VERSION_ID < 80500
+    /* Before 8.5 each Closure replaces these with its own, so the last one to go would not free them. */
     if (op_array->static_variables) {
         zend_array_destroy(op_array->static_variables);
         op_array->static_variables = NULL;
     }
+#endif
     destroy_op_array(op_array);
 }

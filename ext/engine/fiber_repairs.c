@@ -55,34 +55,40 @@ static HashTable *get_gc(zend_object *object, zval **table, int *count)
     return symbols;
 }
 
-/* NULL unless the running frame is about to handle an exception. One may be pending that it does not know of yet. */
-static const zend_op *throwing_instruction(void)
+/* Where the running frame is, or was when it threw. NULL unless it is PHP code. */
+static const zend_op *current_instruction(void)
 {
     const zend_execute_data *frame = EG(current_execute_data);
-    bool is_handling = EG(exception) && frame && frame->func && ZEND_USER_CODE(frame->func->type) &&
-                       frame->opline->opcode == ZEND_HANDLE_EXCEPTION;
-    return is_handling ? EG(opline_before_exception) : NULL;
+    if (!frame || !frame->func || !ZEND_USER_CODE(frame->func->type)) {
+        return NULL;
+    }
+    return frame->opline->opcode == ZEND_HANDLE_EXCEPTION ? EG(opline_before_exception) : frame->opline;
+}
+
+/* If the frame is now about to handle an exception, old or new, that arose at INSTRUCTION. */
+static void restore_instruction(const zend_op *instruction)
+{
+    if (instruction && EG(current_execute_data)->opline->opcode == ZEND_HANDLE_EXCEPTION) {
+        EG(opline_before_exception) = instruction;
+    }
 }
 
 /* Closing a fiber sets a pending exception aside, but not the instruction that threw it, which the unwinding fiber
  * overwrites. The VM then looks for a catch block, and frees temporary values, by another function's instruction. */
 static void destroy(zend_object *object)
 {
-    const zend_op *thrower = throwing_instruction();
+    const zend_op *instruction = current_instruction();
     engine_destroy(object);
-    if (thrower) {
-        EG(opline_before_exception) = thrower;
-    }
+    restore_instruction(instruction);
 }
 
-/* From 8.4 the collector has the same fault, when it starts in a fiber and so calls destructors in another. */
+/* From 8.4 the collector has the same fault, when it starts in a fiber and so calls destructors in another. The
+ * exception may also come from its own first pass. */
 static int collect(void)
 {
-    const zend_op *thrower = throwing_instruction();
+    const zend_op *instruction = current_instruction();
     int count = next_collect();
-    if (thrower) {
-        EG(opline_before_exception) = thrower;
-    }
+    restore_instruction(instruction);
     return count;
 }
 

@@ -1,0 +1,85 @@
+#include "ext/pdo/driver.h"
+
+#if VT_HAS_PDO
+
+#include "ext/yield/waiting.h"
+
+#include <dlfcn.h>
+
+static struct {
+    int (*get_autocommit)(void *connection);
+    void (*set_last_insert_rowid)(void *connection, int64_t id);
+    int (*busy_handler)(void *connection, int (*handler)(void *context, int tries), void *context);
+    int (*exec)(void *connection, const char *sql, int (*on_row)(void *, int, char **, char **), void *context,
+                char **error);
+} sqlite;
+
+static bool load(const zend_module_entry *module)
+{
+    void *library = module->handle ? module->handle : RTLD_DEFAULT;
+    return (sqlite.get_autocommit = dlsym(library, "sqlite3_get_autocommit")) &&
+           (sqlite.set_last_insert_rowid = dlsym(library, "sqlite3_set_last_insert_rowid")) &&
+           (sqlite.busy_handler = dlsym(library, "sqlite3_busy_handler")) &&
+           (sqlite.exec = dlsym(library, "sqlite3_exec"));
+}
+
+static vt_pdo_status status(pdo_dbh_t *handle)
+{
+    return sqlite.get_autocommit(VT_PDO_CLIENT_CONNECTION(handle)) ? VT_PDO_IDLE : VT_PDO_IN_TRANSACTION;
+}
+
+static int socket_of(ZEND_ATTRIBUTE_UNUSED pdo_dbh_t *handle)
+{
+    return -1;
+}
+
+void vt_sqlite_forget_id(pdo_dbh_t *handle)
+{
+    sqlite.set_last_insert_rowid(VT_PDO_CLIENT_CONNECTION(handle), 0);
+}
+
+/* Returns whether to try again. */
+static int wait_for_lock(void *context, int tries)
+{
+    vt_sqlite_patience *patience = context;
+    if (!tries) {
+        patience->deadline = vt_deadline(patience->timeout);
+        patience->pause = 0;
+    }
+    if (!vt_time_left(patience->deadline)) {
+        return false;
+    }
+    vt_blocking_call *call = vt_waiting_call();
+    if (call) {
+        return vt_blocking_call_back_off(call, &patience->pause);
+    }
+    struct timespec pause = vt_timespec(VT_MILLISECOND);
+    nanosleep(&pause, NULL);
+    return true;
+}
+
+static int read_timeout(void *context, ZEND_ATTRIBUTE_UNUSED int count, char **values,
+                        ZEND_ATTRIBUTE_UNUSED char **names)
+{
+    *(uint64_t *)context = strtoull(values[0], NULL, 10) * VT_MILLISECOND;
+    return 0;
+}
+
+void vt_sqlite_yield_when_busy(pdo_dbh_t *handle, vt_sqlite_patience *patience)
+{
+    void *connection = VT_PDO_CLIENT_CONNECTION(handle);
+    if (!patience) {
+        sqlite.busy_handler(connection, NULL, NULL);
+        return;
+    }
+    uint64_t timeout = 0; /* Also while our own handler is in place. */
+    sqlite.exec(connection, "PRAGMA busy_timeout", read_timeout, &timeout, NULL);
+    if (timeout) {
+        patience->timeout = timeout;
+        sqlite.busy_handler(connection, wait_for_lock, patience);
+    }
+}
+
+const vt_pdo_driver vt_pdo_sqlite = {"sqlite", "pdo\\sqlite", VT_SQLITE, load, status, socket_of, NULL};
+
+#endif

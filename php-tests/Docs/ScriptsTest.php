@@ -12,8 +12,8 @@ use Voltaic\Tests\Support\TemporaryDirectory;
 /** Runs the manual's snippets and the examples as a reader would: with no autoloader but one that they require. */
 final class ScriptsTest extends TestCase
 {
-    /** Offload\ExampleTest and Shared\WorkersTest run these. */
-    private const TESTED_ELSEWHERE = ['http-server.php', 'producer-consumer.php'];
+    /** Offload\ExampleTest, Pdo\ExampleTest and Shared\WorkersTest run these. */
+    private const TESTED_ELSEWHERE = ['http-server.php', 'orders-service.php', 'producer-consumer.php'];
 
     /** @dataProvider snippets */
     public function testSnippet(string $code, ?string $expected): void

@@ -42,7 +42,7 @@ void vt_pdo_source_startup(void);
 vt_pool *vt_pdo_pool_for(const vt_pdo_driver *driver, zend_string *dsn, zend_string *user, zend_string *password,
                          zend_array *options);
 
-void vt_pdo_source_get_attribute(const vt_pdo_source *source, zend_long attribute, zval *result);
+void vt_pdo_source_get_attribute(const vt_pdo_source *source, zend_long attribute, zval *return_value);
 
 void vt_pdo_sources_deactivate(void);
 void vt_pdo_sources_after_request(void);

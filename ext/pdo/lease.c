@@ -3,6 +3,8 @@
 #if VT_HAS_PDO
 
 #include "ext/yield/address_table.h"
+#include "ext/yield/pdo.h"
+#include "ext/yield/turns.h"
 
 vt_pdo_lease *vt_pdo_lease_new(vt_pdo_client *client, vt_pdo_borrower *borrower)
 {
@@ -32,6 +34,9 @@ vt_pdo_connection *vt_pdo_lease_detach(vt_pdo_lease *lease)
     ZEND_ASSERT(connection->lease == lease && "a lease and its connection point to each other");
     lease->connection = NULL;
     connection->lease = NULL;
+    if (EG(active)) { /* Or the next coroutine on the same fiber would keep the turn, and hold up the rollback. */
+        vt_turn_end_transaction(vt_pdo_key(connection->pdo));
+    }
     return connection;
 }
 

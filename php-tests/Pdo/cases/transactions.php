@@ -38,6 +38,8 @@ show('a statement outlives it', alone(function () use ($pdo, $insert, &$kept): v
     $insert(5);
     $kept = $pdo->query('SELECT 1');
 }));
+$careless = async(fn () => $pdo->beginTransaction() && $insert(5));
+show('the next needs its locks', alone(fn () => $pdo->exec('DELETE FROM items')), failure($careless->await(...)));
 show('in map()', outcome(fn () => async(fn () => 6)->map(fn ($n) => $pdo->beginTransaction() && $insert($n))->await()));
 EventLoop::setErrorHandler(fn (Throwable $error) => show('in a callback', $error->getMessage()));
 EventLoop::defer(fn () => [] === [$pdo->beginTransaction(), $insert(7)] ?: null);

@@ -1,6 +1,7 @@
 <?php
 
 // drivers: mysql pgsql
+// options: include_path=/usr/share/php
 // The manual's recipes commit everything. On a shared framework connection, each coroutine commits or throws.
 
 use Doctrine\DBAL\DriverManager;

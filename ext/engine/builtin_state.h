@@ -4,6 +4,7 @@
 #define VOLTAIC_ENGINE_BUILTIN_STATE_H
 
 #include "ext/compat.h"
+#include "ext/engine/object.h"
 
 #include <ext/standard/basic_functions.h>
 #include <ext/standard/file.h>
@@ -45,7 +46,7 @@ static inline void vt_builtin_state_resume(const vt_builtin_state *state)
     FG(pclose_wait) = state->waits_for_child;
     PG(in_user_include) = state->in_user_include;
 #if PHP_VERSION_ID >= 80400
-    zval_ptr_dtor(&BG(last_http_headers));
+    vt_clear_value(&BG(last_http_headers));
     ZVAL_COPY_VALUE(&BG(last_http_headers), &state->http_headers);
 #endif
 }

@@ -4,6 +4,7 @@
 #include "ext/engine/engine.h"
 #include "ext/engine/exception.h"
 #include "ext/engine/fiber_repairs.h"
+#include "ext/engine/object.h"
 #include "ext/engine/stack_guards.h"
 #include "ext/engine/xdebug.h"
 
@@ -35,7 +36,7 @@ void vt_coroutine_handlers_init(zend_object_handlers *handlers)
     /* PHP 8.2 shows Fiber's handlers only on an object. */
     zend_object *sample = zend_ce_fiber->create_object(zend_ce_fiber);
     fiber_handlers = sample->handlers;
-    OBJ_RELEASE(sample);
+    vt_release_object(sample);
     vt_fiber_repair_handlers((zend_object_handlers *)fiber_handlers);
     *handlers = *fiber_handlers;
 }

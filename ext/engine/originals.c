@@ -1,6 +1,7 @@
 #include "ext/engine/originals.h"
 
 #include "ext/engine/libraries.h"
+#include "ext/engine/object.h"
 
 bool vt_has_original_loop(void)
 {
@@ -48,14 +49,14 @@ zend_object *vt_original_driver(const zend_class_entry *driver_interface)
     ZVAL_STRING(&callable, "Revolt\\EventLoop::getDriver");
     ZVAL_UNDEF(&driver);
     call_user_function(NULL, NULL, &callable, &driver, 0, NULL);
-    zval_ptr_dtor(&callable);
+    vt_clear_value(&callable);
     if (Z_TYPE(driver) == IS_OBJECT &&
         (instanceof_function(Z_OBJCE(driver), driver_interface) || can_wait_on(Z_OBJCE(driver), driver_interface)) &&
         Z_REFCOUNT(driver) > 1) {
         Z_DELREF(driver); /* EventLoop keeps it. */
         return Z_OBJ(driver);
     }
-    zval_ptr_dtor(&driver);
+    vt_clear_value(&driver);
     if (!EG(exception)) {
         vt_library_throw(VT_REVOLT, "Cannot wait on the program's event loop");
     }
@@ -74,9 +75,9 @@ void vt_future_for_program(zval *future)
         zval await;
         zend_create_fake_closure(&await, zend_hash_str_find_ptr(&class->function_table, ZEND_STRL("await")), class,
                                  class, future);
-        zval_ptr_dtor(future);
+        vt_clear_value(future);
         ZVAL_NULL(future);
         zend_call_known_function(async, NULL, NULL, future, 1, &await, NULL);
-        zval_ptr_dtor(&await);
+        vt_clear_value(&await);
     }
 }

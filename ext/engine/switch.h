@@ -6,6 +6,7 @@
 #ifndef VOLTAIC_ENGINE_SWITCH_H
 #define VOLTAIC_ENGINE_SWITCH_H
 
+#include "ext/engine/object.h"
 #include "ext/engine/vm_state.h"
 
 #include <zend_observer.h>
@@ -70,7 +71,7 @@ static zend_always_inline void vt_transfer_receive(zend_fiber_transfer *transfer
     } else if (result) {
         ZVAL_COPY_VALUE(result, &transfer->value);
     } else if (UNEXPECTED(Z_REFCOUNTED(transfer->value))) {
-        zval_ptr_dtor(&transfer->value);
+        vt_clear_value(&transfer->value);
     }
 }
 

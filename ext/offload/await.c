@@ -251,8 +251,8 @@ static void throw_without_winner(await_set *self, const zend_long *ids, HashTabl
     } else {
         vt_async_throw_all_rejected(&in_order);
     }
-    zval_ptr_dtor(&in_order);
-    zval_ptr_dtor(&cancelled);
+    vt_clear_value(&in_order);
+    vt_clear_value(&cancelled);
 }
 
 void vt_await_any(const zend_long *ids, uint32_t count, double timeout, zval *result)

@@ -1,6 +1,7 @@
 #include "ext/offload/exceptions.h"
 
 #include "ext/engine/exception.h"
+#include "ext/engine/object.h"
 #include "ext/wait/cancellation.h"
 
 #include "ext/offload/exceptions_arginfo.h"
@@ -67,7 +68,7 @@ ZEND_METHOD(OxPHP_Async_AggregateAsyncException, getErrors)
     return_property(execute_data, &errors, "errorMap");
     if (!Z_ISUNDEF(errors)) {
         RETVAL_ARR(zend_array_to_list(Z_ARR(errors)));
-        zval_ptr_dtor(&errors);
+        vt_clear_value(&errors);
     }
 }
 
@@ -86,7 +87,7 @@ ZEND_METHOD(OxPHP_Async_AggregateAsyncException, getPromiseIds)
             add_next_index_long(return_value, (zend_long)id);
         }
     ZEND_HASH_FOREACH_END();
-    zval_ptr_dtor(&errors);
+    vt_clear_value(&errors);
 }
 
 void vt_async_exceptions_register(void)

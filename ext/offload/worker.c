@@ -211,7 +211,7 @@ static void use_native_driver(void)
     zval driver;
     ZVAL_OBJ(&driver, vt_driver_new());
     zend_update_static_property(vt_event_loop_class, ZEND_STRL("driver"), &driver);
-    zval_ptr_dtor(&driver);
+    vt_clear_value(&driver);
 }
 
 /* A job, so that a worker whose loop cannot run one counts as having failed to start. */

@@ -1,6 +1,7 @@
 #include "ext/shared/local_pool.h"
 
 #include "ext/engine/exception.h"
+#include "ext/engine/fibers.h"
 #include "ext/ipc/notifier_watch.h"
 #include "ext/offload/exceptions.h"
 #include "ext/revolt/loop.h"
@@ -222,7 +223,7 @@ void vt_local_pool_release(vt_local_pool *local, zend_object *object)
     }
     /* Destructors run in no useful order, at the end of a script or in a cycle: the local pool's may have come first.
      */
-    if (OBJ_FLAGS(&local->std) & IS_OBJ_DESTRUCTOR_CALLED && (!local->pinned || EG(flags) & EG_FLAGS_IN_SHUTDOWN)) {
+    if (OBJ_FLAGS(&local->std) & IS_OBJ_DESTRUCTOR_CALLED && (!local->pinned || vt_script_has_ended())) {
         vt_local_pool_evict(local, VT_EVENT_EVICTED_AT_SHUTDOWN);
     } else {
         plan_eviction(expiry);

@@ -144,7 +144,7 @@ static bool decode_variable(vt_decoder *captures, zval *variable)
     if (kind == VARIABLE_STATIC) {
         ZVAL_NEW_REF(&value, &value);
     }
-    zval_ptr_dtor(variable);
+    vt_clear_value(variable);
     ZVAL_COPY_VALUE(variable, &value);
     return true;
 }

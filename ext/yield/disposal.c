@@ -1,6 +1,7 @@
 #include "ext/yield/disposal.h"
 
 #include "ext/engine/call_stack.h"
+#include "ext/engine/fibers.h"
 #include "ext/yield/address_table.h"
 #include "ext/yield/guard.h"
 #include "ext/yield/turns.h"
@@ -119,7 +120,7 @@ static void destruct(zend_object *object)
     if (!key) {
         return;
     }
-    if (EG(flags) & EG_FLAGS_OBJECT_STORE_NO_REUSE) {
+    if (vt_request_is_ending()) {
         /* PHP is calling every destructor, so we will not hear when the last reference goes. */
         postpone(object, SHUTDOWN_KEY, class->kind.is_link);
     } else if (vt_turn_user(key)) {
@@ -133,7 +134,7 @@ static void destruct(zend_object *object)
 static vt_blocking_call *begin_slow_free(zend_object *object, const vt_disposal_kind *kind)
 {
     if (!vt_guards_are_active || !kind->key_if_slow || !vt_wait_can_park() || EG(exception) || !vt_is_in_php_code() ||
-        (EG(flags) & EG_FLAGS_OBJECT_STORE_NO_REUSE)) {
+        vt_request_is_ending()) {
         return NULL;
     }
     zval key;

@@ -208,7 +208,7 @@ zend_object_handlers *vt_builtin_handlers(zend_class_entry *class)
 {
     zend_object *sample = class->create_object(class);
     zend_object_handlers *handlers = (zend_object_handlers *)sample->handlers;
-    OBJ_RELEASE(sample);
+    vt_release_object(sample);
     return handlers;
 }
 

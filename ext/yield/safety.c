@@ -1,6 +1,7 @@
 #include "ext/yield/safety.h"
 
 #include "ext/engine/call_stack.h"
+#include "ext/engine/fibers.h"
 #include "ext/engine/hooks.h"
 #include "ext/revolt/scheduler.h"
 #include "ext/yield/scope.h"
@@ -56,7 +57,7 @@ static bool is_driver_native(void)
 const char *vt_why_not_switch(const vt_blocking_call *call)
 {
     zend_fiber *fiber = EG(active_fiber);
-    if (CG(unclean_shutdown) || (!fiber && (EG(flags) & EG_FLAGS_IN_SHUTDOWN))) {
+    if (CG(unclean_shutdown) || (!fiber && vt_script_has_ended())) {
         return "while PHP shuts down";
     }
     if (!vt_wait_can_park() || EG(exception) || call->caller->waiter) {

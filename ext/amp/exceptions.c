@@ -14,7 +14,7 @@ static void construct_with_message(INTERNAL_FUNCTION_PARAMETERS, const char *fal
 {
     zend_string *message = NULL;
     if (zend_parse_parameters(VT_ARGUMENT_COUNT(1), fallback ? "|S" : "S", &message) == SUCCESS) {
-        message = message ? zend_string_copy(message) : zend_strpprintf(0, "%s", fallback);
+        message = message ? zend_string_copy(message) : zend_strpprintf(0, "%s", fallback ? fallback : "");
         vt_exception_init(Z_OBJ_P(ZEND_THIS), message, 0, NULL);
     }
 }

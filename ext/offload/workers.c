@@ -191,6 +191,7 @@ static void start(const vt_pool_limits *limits)
 
 static bool stop(vt_task_queue *queue, bool is_final)
 {
+    ZEND_ASSERT(queue && "running workers have a queue");
     queue->stopping = true;
     vt_notify(queue->supervisor_slot);
     bool has_stopped = vt_backend_join(queue, is_final);

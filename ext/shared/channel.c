@@ -51,6 +51,7 @@ static vt_transfer after_wait(vt_channel *channel, bool sends, vt_outcome outcom
     if (outcome == VT_TOO_LATE) {
         return options->deadline == VT_NO_WAIT ? VT_TRANSFER_WOULD_WAIT : VT_TRANSFER_TIMEOUT;
     }
+    ZEND_ASSERT(channel && "only a channel that was found is waited on");
     if (sends) {
         channel->senders.known_limit = channel->receivers.position + channel->capacity;
     } else {

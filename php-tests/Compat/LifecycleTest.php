@@ -46,7 +46,10 @@ final class LifecycleTest extends TestCase
         Amp\delay(0);
     ';
 
-    /** @dataProvider endings */
+    /**
+     * @dataProvider endings
+     * @group slow
+     */
     public function testScriptEndsInsideTheLoop(string $code, int $exitCode, string $message): void
     {
         if (str_contains($code, 'memory_limit') && getenv('USE_ZEND_ALLOC') === '0') {
@@ -72,6 +75,7 @@ final class LifecycleTest extends TestCase
         }
     }
 
+    /** @group slow */
     public function testNothingOfOneRequestReachesTheNext(): void
     {
         $probe = '

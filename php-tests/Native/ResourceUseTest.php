@@ -68,6 +68,7 @@ final class ResourceUseTest extends TestCase
             echo Amp\async(recurse(...), 10_000)->await();')->ini(['fiber.stack_size' => '256K'])->output());
     }
 
+    /** @group slow */
     public function testOnAnOldKernelEveryCoroutineIsGuardedBeforeItRuns(): void
     {
         self::assertGuardedOnAnOldKernel(33_000);
@@ -97,6 +98,7 @@ final class ResourceUseTest extends TestCase
             echo Amp\async(fn () => Amp\delay(0) ?? ", and it recovered")->await();')->output());
     }
 
+    /** @group slow */
     public function testForkAndProcOpenWithManyParked(): void
     {
         $count = Environment::canParkMany() ? 40_000 : 10_000;
@@ -127,7 +129,10 @@ final class ResourceUseTest extends TestCase
         self::assertLessThan(($peak - $before) / 3, $after - $before);
     }
 
-    /** @dataProvider waysToPassTime */
+    /**
+     * @dataProvider waysToPassTime
+     * @group slow
+     */
     public function testALoopThatGoesOnGivesMemoryBackToo(string $pause): void
     {
         self::assertSame('given back', Php::code(self::PARK . '

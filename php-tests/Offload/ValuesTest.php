@@ -112,6 +112,7 @@ final class ValuesTest extends OffloadTestCase
             TEXT, $php);
     }
 
+    /** @group slow */
     public function testSizeIsLimited(): void
     {
         $php = $this->script(<<<'PHP'

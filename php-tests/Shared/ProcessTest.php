@@ -112,6 +112,7 @@ final class ProcessTest extends SharedTestCase
         self::assertSame('1 Uninitialized 2 item 5', $next);
     }
 
+    /** @group slow */
     public function testValgrindGetsAnArenaThatItCanRead(): void
     {
         Environment::isInstrumented() && self::markTestSkipped('One memory checker is enough');

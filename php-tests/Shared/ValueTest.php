@@ -88,6 +88,7 @@ final class ValueTest extends SharedTestCase
         self::assertTrue(self::nested(1024) === self::roundTrip(self::nested(1024)));
     }
 
+    /** @group slow */
     public function testAQuarterOfAGibibyteCrosses(): void
     {
         Environment::isInstrumented() && self::markTestSkipped('Too slow under a memory checker');

@@ -21,6 +21,7 @@ typedef struct vt_running_task {
     uint64_t stop_by;                        /* The end of its grace period; 0 until its cancellation is noticed. */
     uint64_t first_interrupt, passed_points; /* Since when, and how often, interrupting it has been put off. */
     bool has_received_cancellation;
+    bool has_made_stateful_call;
     bool is_written_off; /* It is stranded, and the worker does not wait for it. */
 } vt_running_task;
 

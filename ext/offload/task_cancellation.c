@@ -3,12 +3,13 @@
 #include "ext/engine/exception.h"
 #include "ext/engine/hooks.h"
 #include "ext/engine/interrupt_points.h"
-#include "ext/engine/live_objects.h"
 #include "ext/offload/commands.h"
 #include "ext/offload/exceptions.h"
 #include "ext/offload/worker_dump.h"
 #include "ext/wait/wait.h"
+#include "ext/yield/guard.h"
 #include "ext/yield/interrupt.h"
+#include "ext/yield/stateful_calls.h"
 #include "loop/clock.h"
 
 /*
@@ -48,12 +49,30 @@ static bool is_serving(void)
     return vt_in_worker() && state.on_write_off;
 }
 
+/* A wait that throws can leave a transaction open or a lock held, and later tasks would take that for their own. */
+static void retire_if_state_may_be_left(const vt_running_task *running)
+{
+    if (running->has_received_cancellation && running->has_made_stateful_call) {
+        vt_worker_retire();
+    }
+}
+
+static void on_guarded_call(zend_execute_data *call)
+{
+    vt_running_task *running = vt_running_task_current();
+    if (running && !running->has_made_stateful_call && vt_call_is_stateful(call)) {
+        running->has_made_stateful_call = true;
+        retire_if_state_may_be_left(running);
+    }
+}
+
 static bool abort_wait(vt_running_task *running)
 {
     zend_object *exception = vt_async_cancellation_new();
     bool aborted = vt_wait_abort(running->fiber, exception);
     vt_release_object(exception);
     running->has_received_cancellation |= aborted;
+    retire_if_state_may_be_left(running);
     return aborted;
 }
 
@@ -221,6 +240,7 @@ static zend_object *on_blocking_call(void)
 
 int vt_task_cancellation_watch_calls(void)
 {
+    vt_guards_observe(on_guarded_call);
     return vt_blocking_interrupt_enable(on_blocking_call);
 }
 
@@ -235,33 +255,13 @@ void vt_task_cancellation_forbid(vt_running_task *running)
     atomic_store_explicit(&running->task->is_interruptible, false, memory_order_relaxed);
 }
 
-/* A wait that throws can leave a transaction open, in a connection that later tasks would take for a sound one. */
-static bool has_open_transaction(void)
-{
-    zend_class_entry *pdo = zend_hash_str_find_ptr(CG(class_table), ZEND_STRL("pdo"));
-    zend_function *method = pdo ? zend_hash_str_find_ptr(&pdo->function_table, ZEND_STRL("intransaction")) : NULL;
-    bool is_open = false;
-    uint32_t handle = 0;
-    for (zend_object *connection;
-         method && !is_open && !EG(exception) && (connection = vt_next_instance(pdo, &handle));) {
-        zval answer;
-        zend_call_known_instance_method_with_0_params(method, vt_retain(connection), &answer);
-        is_open = Z_TYPE(answer) == IS_TRUE;
-        vt_release_object(connection);
-        vt_catch_and_ignore();
-    }
-    return is_open;
-}
-
 void vt_task_cancellation_conclude(vt_running_task *running)
 {
     if (EXPECTED(!is_cancelled(running))) {
         return;
     }
     running->stop_by = running->stop_by ? running->stop_by : vt_now() + grace_period();
-    bool killed = vt_commands_kill_of_task(running);
-    if (killed || (running->has_received_cancellation &&
-                   vt_lock_peek(&vt_this_worker->worker->state) == VT_WORKER_READY && has_open_transaction())) {
+    if (vt_commands_kill_of_task(running)) {
         vt_worker_retire();
     }
     if (is_serving()) {

@@ -1,7 +1,8 @@
 /*
  * The worker's side of cancelling a task. A task receives its cancellation once, as an exception from the wait that it
- * is in or between two statements, and never while it cleans up. If its code was interrupted, the worker is replaced.
- * One that outlasts the grace period is stranded, and is unwound as by exit().
+ * is in or between two statements, and never while it cleans up. The worker is replaced if its code was interrupted,
+ * or if it has used a connection or a lock. One that outlasts the grace period is stranded, and is unwound as by
+ * exit().
  */
 #ifndef VOLTAIC_OFFLOAD_TASK_CANCELLATION_H
 #define VOLTAIC_OFFLOAD_TASK_CANCELLATION_H
@@ -24,7 +25,7 @@ void vt_task_cancellation_deliver(void);
 bool vt_task_cancellation_allow(vt_running_task *running);
 void vt_task_cancellation_forbid(vt_running_task *running);
 
-/* Before the task ends: deals with what a cancelled one has left behind. It may run PHP code. */
+/* Before the task ends: deals with what a cancelled one has left behind. */
 void vt_task_cancellation_conclude(vt_running_task *running);
 
 #endif

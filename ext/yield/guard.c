@@ -20,6 +20,7 @@ static stored_guard *startup_guards, *runtime_guards;
 static pthread_mutex_t runtime_lock = PTHREAD_MUTEX_INITIALIZER;
 
 ZEND_TLS zend_string *slow_call; /* Owned. */
+ZEND_TLS void (*call_observer)(zend_execute_data *call);
 
 void vt_guards_prepare(void)
 {
@@ -57,6 +58,9 @@ zend_string *vt_take_slow_call(void)
 static ZEND_NAMED_FUNCTION(guarded)
 {
     const vt_guard *guard = EX(func)->internal_function.reserved[slot];
+    if (UNEXPECTED(call_observer)) {
+        call_observer(execute_data);
+    }
     if (EXPECTED(!vt_guards_are_active) || (guard->may_wait && !guard->may_wait(execute_data))) {
         guard->original(execute_data, return_value);
     } else {
@@ -220,6 +224,11 @@ void vt_guards_activate(void)
     }
 }
 
+void vt_guards_observe(void (*observer)(zend_execute_data *call))
+{
+    call_observer = observer;
+}
+
 bool vt_call_guards_startup(void (*prepare)(void))
 {
     slot = zend_get_resource_handle("voltaic");
@@ -230,6 +239,7 @@ bool vt_call_guards_startup(void (*prepare)(void))
 void vt_guards_deactivate(void)
 {
     vt_guards_are_active = false;
+    call_observer = NULL;
     vt_clear_string(&slow_call);
 }
 

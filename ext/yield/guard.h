@@ -46,6 +46,9 @@ zend_object_handlers *vt_builtin_handlers(zend_class_entry *class);
 /* For the rest of this thread's request. */
 void vt_guards_activate(void);
 
+/* For the rest of this thread's request, OBSERVER gets each guarded call before it runs. It must run no PHP code. */
+void vt_guards_observe(void (*observer)(zend_execute_data *call));
+
 /* Redirects the waits, unless this process has done so. It needs a request. */
 void vt_guards_prepare(void);
 

@@ -9,6 +9,7 @@
 #include "ext/yield/redirect.h"
 #include "ext/yield/safety.h"
 #include "ext/yield/scope.h"
+#include "ext/yield/stateful_calls.h"
 #include "ext/yield/turns.h"
 
 #include "ext/yield/yield_arginfo.h"
@@ -131,6 +132,7 @@ static zend_result guard_clients(void)
     vt_curl_guard();
     vt_pgsql_guard();
     vt_caches_guard();
+    vt_stateful_calls_guard();
     knows_pdo = vt_pdo_guard();
     knows_mysqli = vt_mysqli_guard();
     return next_post_startup ? next_post_startup() : SUCCESS;

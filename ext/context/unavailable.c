@@ -1,5 +1,6 @@
 #include "ext/context/unavailable.h"
 
+#include "ext/context/task_scope.h"
 #include "ext/engine/builtin.h"
 #include "ext/engine/hooks.h"
 
@@ -16,6 +17,10 @@ static const char *const client_functions[] = {
     "session_status",         NULL,
 };
 
+static const char *const response_functions[] = {
+    "header", "header_register_callback", "header_remove", "setcookie", "setrawcookie", NULL,
+};
+
 static const char *const apcu_functions[] = {
     "apcu_add",    "apcu_cache_info", "apcu_cas", "apcu_clear_cache", "apcu_dec",      "apcu_delete", "apcu_entry",
     "apcu_exists", "apcu_fetch",      "apcu_inc", "apcu_key_info",    "apcu_sma_info", "apcu_store",  NULL,
@@ -28,6 +33,13 @@ static ZEND_NAMED_FUNCTION(guard_client_function)
         RETURN_THROWS();
     }
     vt_builtin_proceed(execute_data, return_value);
+}
+
+/* The bootstrap file and Composer's files have run in the caller too, where their headers count. */
+static ZEND_NAMED_FUNCTION(guard_response_function)
+{
+    bool is_in_task = vt_task_scope_current && vt_task_scope_current->has_application;
+    (is_in_task ? guard_client_function : vt_builtin_proceed)(execute_data, return_value);
 }
 
 /* Composer's autoloader only remembers where classes are, so any store serves it. */
@@ -67,6 +79,7 @@ static ZEND_NAMED_FUNCTION(guard_apcu_iterator)
 void vt_unavailable_wrap_builtins(void)
 {
     vt_builtins_wrap(client_functions, guard_client_function);
+    vt_builtins_wrap(response_functions, guard_response_function);
     vt_builtins_wrap(apcu_functions, guard_apcu_function);
     zend_class_entry *iterator = zend_hash_str_find_ptr(CG(class_table), ZEND_STRL("apcuiterator"));
     if (iterator && iterator->type == ZEND_INTERNAL_CLASS) {

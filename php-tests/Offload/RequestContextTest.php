@@ -104,9 +104,13 @@ final class RequestContextTest extends OffloadTestCase
 
         self::assertStringMatchesFormat(<<<'TEXT'
             AsyncException: Async task failed: [Error] headers_list() cannot be called in an async task
+            AsyncException: Async task failed: [Error] header() cannot be called in an async task
+            AsyncException: Async task failed: [Error] setcookie() cannot be called in an async task
             AsyncException: Async task failed: [Error] An async task cannot read the caller's input: %s
             TEXT, self::page($fpm, <<<'PHP'
             show(fn () => run(fn () => headers_list()));
+            show(fn () => run(fn () => header('Location: /')));
+            show(fn () => run(fn () => setcookie('name', 'value')));
             show(fn () => run(fn () => file_get_contents('php://input')));
             PHP));
         $fpm->stop();

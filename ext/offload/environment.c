@@ -10,6 +10,7 @@
 
 static sapi_module_struct server;
 ZEND_TLS bool in_worker;
+ZEND_TLS const php_stream_wrapper *stock_php_wrapper;
 
 static size_t write_output(const char *bytes, size_t length)
 {
@@ -74,28 +75,62 @@ void vt_environment_enter(void)
     in_worker = true;
 }
 
-/* Takes over DESCRIPTOR. It is not among the program's own constants, which travel with tasks. */
-static php_stream *define_stream(const char *name, int descriptor, const char *mode)
+/* It is not among the program's own constants, which travel with tasks. STREAM may be NULL. */
+static void define_stream(const char *name, php_stream *stream)
 {
-    php_stream *stream = descriptor < 0 ? NULL : php_stream_fopen_from_fd(descriptor, mode, NULL);
     if (stream) {
         zend_constant constant = {.name = zend_string_init(name, strlen(name), false)};
         php_stream_to_zval(stream, &constant.value);
         ZEND_CONSTANT_SET_FLAGS(&constant, 0, 0);
         zend_register_constant(&constant);
     }
+}
+
+/* Takes over DESCRIPTOR. */
+static php_stream *open_stream(int descriptor, const char *mode, const char *path)
+{
+    php_stream *stream = descriptor < 0 ? NULL : php_stream_fopen_from_fd(descriptor, mode, NULL);
+    if (stream && path) {
+        stream->orig_path = estrdup(path);
+    }
     return stream;
 }
 
-static void define_input(void)
+static php_stream *open_input(const char *path)
 {
     ZEND_TLS php_stream_ops operations;
-    php_stream *input = define_stream("STDIN", open("/dev/null", O_RDONLY | O_CLOEXEC), "rb");
+    php_stream *input = open_stream(open("/dev/null", O_RDONLY | O_CLOEXEC), "rb", path);
     if (input) {
         operations = *input->ops;
         operations.read = refuse_input;
         input->ops = &operations;
     }
+    return input;
+}
+
+static php_stream *open_php_url(php_stream_wrapper *wrapper, const char *path, const char *mode, int options,
+                                zend_string **opened_path, php_stream_context *context STREAMS_DC)
+{
+    if (strcasecmp(path, "php://stdin") == 0 || strcasecmp(path, "php://fd/0") == 0) {
+        return open_input(NULL);
+    }
+    return stock_php_wrapper->wops->stream_opener(wrapper, path, mode, options, opened_path, context STREAMS_REL_CC);
+}
+
+/* For this request alone, as stream_wrapper_register() would. */
+static void replace_php_wrapper(void)
+{
+    ZEND_TLS php_stream_wrapper_ops operations;
+    ZEND_TLS php_stream_wrapper wrapper;
+    zend_string *scheme = ZSTR_INIT_LITERAL("php", false);
+    stock_php_wrapper = zend_hash_find_ptr(php_stream_get_url_stream_wrappers_hash_global(), scheme);
+    operations = *stock_php_wrapper->wops;
+    operations.stream_opener = open_php_url;
+    wrapper = *stock_php_wrapper;
+    wrapper.wops = &operations;
+    php_unregister_url_stream_wrapper_volatile(scheme);
+    php_register_url_stream_wrapper_volatile(scheme, &wrapper);
+    zend_string_release(scheme);
 }
 
 /* At this stage a system setting also becomes one that scripts cannot change. */
@@ -104,6 +139,12 @@ static void fix_setting(const char *name, const char *value)
     zend_string *key = zend_string_init(name, strlen(name), false);
     zend_alter_ini_entry_chars(key, value, strlen(value), ZEND_INI_SYSTEM, ZEND_INI_STAGE_ACTIVATE);
     zend_string_release(key);
+}
+
+static bool is_on(const char *setting)
+{
+    const zend_ini_entry *entry = zend_hash_str_find_ptr(EG(ini_directives), setting, strlen(setting));
+    return entry && entry->value && zend_ini_parse_bool(entry->value);
 }
 
 bool vt_environment_is_entered(void)
@@ -119,8 +160,12 @@ void vt_environment_prepare(const vt_task_queue *pool)
     fix_setting("max_execution_time", "0");
     /* Opcache counts from the start of the request, and this one is long. */
     fix_setting("opcache.revalidate_freq", "0");
-    /* A function that came with a closure only borrows its name, so other files must not bind to it. */
-    CG(compiler_options) |= ZEND_COMPILE_IGNORE_OTHER_FILES;
+    /*
+     * A function that came with a closure only borrows its name, so other files must not bind to it. Ignoring other
+     * files also keeps a class whose parent is in one from being declared early, which only opcache makes up for.
+     */
+    bool has_opcache = is_on("opcache.enable") && (pool->under_web_server || is_on("opcache.enable_cli"));
+    CG(compiler_options) |= has_opcache ? ZEND_COMPILE_IGNORE_OTHER_FILES : ZEND_COMPILE_IGNORE_USER_FUNCTIONS;
     /* Nor may they build in a constant, which another request's task may define differently. */
     CG(compiler_options) |= ZEND_COMPILE_NO_CONSTANT_SUBSTITUTION;
     vt_file_versions_begin_worker();
@@ -131,7 +176,8 @@ void vt_environment_prepare(const vt_task_queue *pool)
     if (pool->under_web_server) {
         return;
     }
-    define_input();
-    define_stream("STDOUT", fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "wb");
-    define_stream("STDERR", fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0), "wb");
+    replace_php_wrapper();
+    define_stream("STDIN", open_input("php://stdin"));
+    define_stream("STDOUT", open_stream(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "wb", "php://stdout"));
+    define_stream("STDERR", open_stream(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0), "wb", "php://stderr"));
 }

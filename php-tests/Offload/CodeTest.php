@@ -48,6 +48,22 @@ final class CodeTest extends OffloadTestCase
     }
 
     /** @dataProvider Voltaic\Tests\Support\Php::opcacheModes */
+    public function testAClassWhoseParentIsLoadedIsDeclaredEarly(array $ini): void
+    {
+        $this->directory->write('root.php', '<?php class Root {}');
+        $this->directory->write('tree.php', '<?php class Leaf extends Branch {} class Branch extends Root {}');
+        $php = $this->script(<<<'PHP'
+            show(fn () => run(function () {
+                require getenv('FLAGS') . '/root.php';
+                require getenv('FLAGS') . '/tree.php';
+                return array_keys(class_parents('Leaf'));
+            }));
+            PHP)->ini($ini);
+
+        self::assertPrints('["Branch","Root"]', $php);
+    }
+
+    /** @dataProvider Voltaic\Tests\Support\Php::opcacheModes */
     public function testFunctionsExistWhileAFileIsIncluded(array $ini): void
     {
         $this->directory->write('slow.php', '<?php final class Slow {

@@ -233,10 +233,17 @@ final class ContextTest extends OffloadTestCase
 
     public function testStandardInputIsRefusedByName(): void
     {
-        self::assertPrints(
-            "AsyncException: Async task failed: [Error] An async task cannot read the caller's input: %s",
-            $this->script('show(fn () => run(fn () => fgets(STDIN)));'),
-        );
+        $php = $this->script(<<<'PHP'
+            show(fn () => run(fn () => fgets(STDIN)));
+            show(fn () => run(fn () => file_get_contents('php://stdin')));
+            show(fn () => run(fn () => fgets(fopen('PHP://fd/0', 'r'))));
+            show(fn () => run(fn () => file('php://filter/read=string.rot13/resource=php://stdin')));
+            show(fn () => run(fn () => fwrite(fopen('php://memory', 'w'), 'other')));
+            echo file_get_contents('php://stdin');
+            PHP)->stdin('all here');
+        $refusal = "AsyncException: Async task failed: [Error] An async task cannot read the caller's input: %s\n";
+
+        self::assertPrints(str_repeat($refusal, 4) . "5\nall here", $php);
     }
 
     public function testCommandsGetTheTasksEnvironment(): void

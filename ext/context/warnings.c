@@ -2,6 +2,7 @@
 
 #include "ext/context/constants.h"
 #include "ext/engine/arrays.h"
+#include "ext/engine/builtin.h"
 #include "ext/engine/request_state.h"
 
 #define COLLECTOR "Voltaic\\Internal\\collectWarning"
@@ -151,6 +152,46 @@ bool vt_warnings_raise(const vt_blob *blob)
         vt_clear_value(&list);
     }
     return !EG(exception);
+}
+
+static void log_warning(const zend_array *list, uint32_t index)
+{
+    zend_long type = Z_LVAL_P(field(list, index, TYPE)), repeats = Z_LVAL_P(field(list, index, REPEATS));
+    if (!(type & Z_LVAL_P(field(list, index, LEVEL)))) {
+        return;
+    }
+    const char *label = type & (E_DEPRECATED | E_USER_DEPRECATED) ? "Deprecated"
+                        : type & (E_NOTICE | E_USER_NOTICE)       ? "Notice"
+                                                                  : "Warning";
+    char times[32] = "";
+    if (repeats > 1) {
+        snprintf(times, sizeof(times), " (" ZEND_LONG_FMT " times)", repeats);
+    }
+    zend_string *line = zend_strpprintf(
+        0, "PHP %s:  %s in %s on line " ZEND_LONG_FMT "%s", label, Z_STRVAL_P(field(list, index, MESSAGE)),
+        Z_STRVAL_P(field(list, index, FILENAME)), Z_LVAL_P(field(list, index, LINE)), times);
+    php_log_err(ZSTR_VAL(line));
+    zend_string_release(line);
+}
+
+/* Showing them could run an output handler, so they are logged also where they would only have been shown. */
+void vt_warnings_log(const vt_blob *blob)
+{
+    if (!PG(log_errors) && !PG(display_errors)) {
+        return;
+    }
+    vt_silence silence;
+    vt_silence_begin(&silence);
+    vt_decoder decoder;
+    vt_decoder_init(&decoder, blob);
+    zval list;
+    if (vt_decode(&decoder, &list)) {
+        for (uint32_t i = 0; i < zend_hash_num_elements(Z_ARR(list)) / FIELDS; i++) {
+            log_warning(Z_ARR(list), i);
+        }
+        vt_clear_value(&list);
+    }
+    vt_silence_end(&silence);
 }
 
 void vt_warnings_startup(void)

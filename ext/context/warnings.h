@@ -26,4 +26,7 @@ void vt_warnings_show(vt_warnings *warnings);
 /* In the caller: raises each in turn. False if the error handler threw. */
 bool vt_warnings_raise(const vt_blob *blob);
 
+/* In the caller, for a result that is dropped: logs them. It runs no PHP code, and an exception may be pending. */
+void vt_warnings_log(const vt_blob *blob);
+
 #endif

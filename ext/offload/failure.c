@@ -37,11 +37,24 @@ vt_blob *vt_failure_create(const char *class_name, const char *message)
     return vt_encoder_finish(&encoder, VT_KIND_MESSAGE);
 }
 
+/* A subclass may keep a number or a Stringable there, which getMessage() converts. Empty if that throws. */
+static zend_string *message_of(zend_object *exception)
+{
+    zval value;
+    ZVAL_COPY(&value, vt_exception_slot(exception, ZEND_STR_MESSAGE));
+    zend_string *message = Z_TYPE(value) == IS_ARRAY ? ZSTR_EMPTY_ALLOC() : zval_get_string(&value);
+    vt_clear_value(&value);
+    vt_catch_and_ignore();
+    return message;
+}
+
 static void encode_common_properties(vt_encoder *encoder, zend_object *exception)
 {
     for (size_t i = 0; i < COMMON_COUNT; i++) {
         zval *value = vt_exception_slot(exception, common_properties[i].name), copy;
-        if (!(common_properties[i].types & 1U << Z_TYPE_P(value))) {
+        if (common_properties[i].name == ZEND_STR_MESSAGE) {
+            ZVAL_STR(&copy, message_of(exception));
+        } else if (!(common_properties[i].types & 1U << Z_TYPE_P(value))) {
             ZVAL_NULL(&copy);
         } else if (Z_TYPE_P(value) == IS_ARRAY) {
             ZVAL_ARR(&copy, vt_trace_without_arguments(Z_ARR_P(value)));
@@ -80,8 +93,7 @@ vt_blob *vt_failure_capture(zend_object *exception)
         const zval *previous = vt_exception_slot(link, ZEND_STR_PREVIOUS);
         link = Z_TYPE_P(previous) == IS_OBJECT ? Z_OBJ_P(previous) : NULL;
     }
-    const zval *slot = vt_exception_slot(exception, ZEND_STR_MESSAGE);
-    zend_string *message = Z_TYPE_P(slot) == IS_STRING ? zend_string_copy(Z_STR_P(slot)) : ZSTR_EMPTY_ALLOC();
+    zend_string *message = message_of(exception);
     const char *class_name = ZSTR_VAL(exception->ce->name);
     vt_encoder encoder;
     begin(&encoder, class_name, ZSTR_VAL(message), ZSTR_LEN(message), count);

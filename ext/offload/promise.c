@@ -1,5 +1,6 @@
 #include "ext/offload/promise.h"
 
+#include "ext/context/warnings.h"
 #include "ext/engine/exception.h"
 #include "ext/engine/settings.h"
 #include "ext/ipc/notifier_watch.h"
@@ -72,11 +73,20 @@ static void notice_fork(void)
     ZEND_HASH_FOREACH_END();
 }
 
+/* For a task that has ended, and whose outcome nobody will read. */
+static void log_warnings(const vt_task *task)
+{
+    if (UNEXPECTED(task->warnings)) {
+        vt_warnings_log(vt_at(task->warnings));
+    }
+}
+
 static void receive(vt_task *task)
 {
     vt_promise *promise = task->cancelled ? NULL : zend_hash_index_find_ptr(promises, task->origin.ticket);
     vt_hold *hold = promise ? vt_hold_adopt(&task->object) : NULL;
     if (!hold) {
+        log_warnings(task);
         vt_object_release(&task->object);
     }
     if (promise) {
@@ -234,7 +244,11 @@ zend_object *vt_promise_deliver_error(vt_promise *promise)
 
 void vt_promise_cancel(vt_promise *promise)
 {
-    vt_hold_drop(consume(promise));
+    vt_hold *hold = consume(promise);
+    if (hold) {
+        log_warnings(vt_at(hold->object));
+    }
+    vt_hold_drop(hold);
 }
 
 static void evict(vt_promise *promise, bool may_run_php)

@@ -33,6 +33,7 @@ typedef struct worker_state {
     vt_raw_watch pause;
     vt_worker_memory memory;
     bool had_fatal_error;
+    bool has_ended;   /* Only its shutdown functions and destructors are left to run. */
     vt_task *culprit; /* The task in which the error in exit_reason arose, if any. */
 } worker_state;
 
@@ -183,7 +184,9 @@ static void note_fatal_error(int type, zend_string *file, uint32_t line, zend_st
              file ? ZSTR_VAL(file) : "Unknown", line);
     if (type == E_ERROR || type == E_COMPILE_ERROR) {
         state.had_fatal_error = true;
-        PG(display_errors) = 0; /* It is reported to whoever awaits, and the worker is about to end. */
+        if (!state.has_ended) {
+            PG(display_errors) = 0; /* It is reported to whoever awaits, and the worker is about to end. */
+        }
     }
 }
 
@@ -290,6 +293,7 @@ void vt_worker_run(vt_task_queue *pool, vt_worker *worker)
     vt_raw_watch_abandon(&state.pause);
     vt_task_cancellation_close();
     fail_remaining_tasks(pool, worker);
+    state.has_ended = true;
     vt_task_scope_enter(NULL);
     vt_globals_uncover();
     vt_interrupt_thread_stop(&interrupts);

@@ -231,6 +231,27 @@ final class ContextTest extends OffloadTestCase
             TEXT, $php);
     }
 
+    public function testWarningsOfADroppedResultAreLogged(): void
+    {
+        $log = $this->directory->path . '/log';
+        $php = $this->script(<<<'PHP'
+            set_error_handler(fn (int $type, string $message) => print "$message\n");
+            oxphp_async(function () {
+                foreach ([1, 2] as $round) { trigger_error('never awaited'); }
+                @trigger_error('silenced');
+            });
+            $ids = [oxphp_async(fn () => throw new Exception('first')), oxphp_async(fn () => [][0])];
+            run(fn () => trigger_error('awaited'));
+            show(fn () => oxphp_async_await_all($ids));
+            PHP, workers: 1)->ini(['error_log' => $log]);
+
+        self::assertPrints("awaited\nAsyncException: %s first", $php);
+        self::assertStringMatchesFormat(<<<'TEXT'
+            [%s] PHP Warning:  Undefined array key 0 in %s on line 6
+            [%s] PHP Notice:  never awaited in %s on line 3 (2 times)
+            TEXT, file_get_contents($log));
+    }
+
     public function testStandardInputIsRefusedByName(): void
     {
         $php = $this->script(<<<'PHP'

@@ -64,6 +64,26 @@ final class FailureTest extends OffloadTestCase
             TEXT, $php);
     }
 
+    public function testAMessageThatIsNoStringArrivesAsGetMessageGivesIt(): void
+    {
+        $php = $this->failing(<<<'PHP'
+            final class Loose extends Exception { function __construct($message) { $this->message = $message; } }
+            final class Lazy { function __toString() { return 'made late'; } }
+            show(fn () => run(fn () => throw new Loose(404)));
+            show(fn () => failure(fn () => throw new Loose(new Lazy()))->getMessage());
+            show(fn () => failure(fn () => throw new Loose(new stdClass()))->getMessage());
+            PHP);
+
+        self::assertPrints("AsyncException: Async task failed: [Loose] 404\n\"made late\"\n\"\"", $php);
+    }
+
+    public function testAFatalErrorAsTheWorkerEndsIsShown(): void
+    {
+        $php = $this->script('run(fn () => register_shutdown_function(fn () => eval("class self {}")));');
+
+        self::assertPrints('%AFatal error: Cannot use %cself%c as %a', $php);
+    }
+
     /** @requires extension pdo_sqlite */
     public function testAnObjectArrivesWithoutWhatCannotCross(): void
     {

@@ -176,6 +176,7 @@ void vt_environment_prepare(const vt_task_queue *pool)
     if (pool->under_web_server) {
         return;
     }
+    CG(skip_shebang) = true; /* As the CLI has it, for included files too. */
     replace_php_wrapper();
     define_stream("STDIN", open_input("php://stdin"));
     define_stream("STDOUT", open_stream(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "wb", "php://stdout"));

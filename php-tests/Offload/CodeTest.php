@@ -47,6 +47,13 @@ final class CodeTest extends OffloadTestCase
         self::assertPrints('abc1cd', $php);
     }
 
+    public function testAnIncludedScriptMayStartWithAShebang(): void
+    {
+        $this->directory->write('tool', "#!/usr/bin/env php\n<?php declare(strict_types=1); return 'ran';");
+
+        self::assertPrints('ran', $this->script('echo run(fn () => require getenv("FLAGS") . "/tool");'));
+    }
+
     /** @dataProvider Voltaic\Tests\Support\Php::opcacheModes */
     public function testAClassWhoseParentIsLoadedIsDeclaredEarly(array $ini): void
     {

@@ -15,7 +15,7 @@
 #define VT_MAX_WORKERS 256
 
 /* Places for replacements, while the workers that they replace are stranded or finishing their tasks. */
-#define VT_SPARE_WORKERS 24
+#define VT_SPARE_WORKERS 16
 
 /* A task that another task dispatched is one deeper than that. The last depth also stands for all beyond it. */
 #define VT_TASK_DEPTHS 4

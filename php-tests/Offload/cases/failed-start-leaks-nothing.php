@@ -26,5 +26,6 @@ while ($connections) {
     $try();
 }
 // Worker threads open their loops in this process, whenever they get to it.
-echo $open() <= $afterCleanStart + (PHP_ZTS ? 4 * 8 : 0) ? "few are open\n" : "descriptors leaked\n";
+$most = PHP_ZTS ? $afterCleanStart + 4 * 8 : min($afterCleanStart, 39);
+echo $open() <= $most ? "few are open\n" : "descriptors leaked\n";
 echo 'offloading now: ', $try(), "\n";

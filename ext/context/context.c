@@ -162,15 +162,6 @@ static zend_array *find_section(const vt_blob *blob, const char *label)
     return vt_array_retain(Z_ARR(entries));
 }
 
-/* The id comes along, since reading the blob would take its reference count out of the caller's processor cache. */
-void vt_context_write(vt_encoder *input, const vt_blob *context)
-{
-    vt_decoder decoder;
-    vt_decoder_init(&decoder, context);
-    vt_encode_number(input, vt_decode_number(&decoder));
-    vt_encode_blob(input, context);
-}
-
 bool vt_context_read(vt_decoder *input, zend_array *sections[VT_SECTION_COUNT])
 {
     uint64_t id = vt_decode_number(input);

@@ -26,10 +26,10 @@ typedef enum vt_section {
  * May run PHP code. */
 vt_blob *vt_context_capture(void);
 
-/* Makes a task's INPUT refer to such a context. */
-void vt_context_write(vt_encoder *input, const vt_blob *context);
-
-/* Reads that. Fills SECTIONS with arrays that the caller then owns. It may autoload. False with an exception. */
+/*
+ * Reads such a context as vt_encode_blob_with_id() wrote it. Fills SECTIONS with arrays that the caller then owns.
+ * It may autoload. False with an exception.
+ */
 bool vt_context_read(vt_decoder *input, zend_array *sections[VT_SECTION_COUNT]);
 
 #endif

@@ -83,7 +83,7 @@ void vt_task_scope_encode(vt_encoder *encoder, const vt_blob *context)
     vt_encode_number(encoder, EG(error_reporting));
     vt_encode_number(encoder, vt_error_handler_mask());
     vt_encode_number(encoder, path_changes + callers_path_changes);
-    vt_context_write(encoder, context);
+    vt_encode_blob_with_id(encoder, context);
 }
 
 bool vt_task_scope_decode(vt_decoder *decoder, int *error_level, int *handler_mask)

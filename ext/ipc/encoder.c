@@ -106,8 +106,9 @@ bool vt_put_first_sight(vt_encoder *encoder, vt_tag tag, const zval *value)
 bool vt_put_arena_object(vt_encoder *encoder, const vt_object *object)
 {
     uint32_t index = encoder->object_count;
-    if ((index & (index - 1)) == 0) {
-        encoder->objects = safe_erealloc(encoder->objects, MAX(index * 2UL, 1), sizeof(vt_offset), 0);
+    /* The room doubles, from the two that a task needs for its context and its code. */
+    if ((index & (index - 1)) == 0 && index != 1) {
+        encoder->objects = safe_erealloc(encoder->objects, MAX(index * 2UL, 2), sizeof(vt_offset), 0);
     }
     encoder->objects[encoder->object_count++] = vt_offset_of(object);
     return vt_put_tag(encoder, VT_TAG_SHARED, &index, 4);
@@ -117,6 +118,14 @@ bool vt_encode_blob(vt_encoder *encoder, const vt_blob *blob)
 {
     return !encoder->refusal &&
            (blob ? vt_put_arena_object(encoder, &blob->object) : vt_put_tag(encoder, VT_TAG_NULL, "", 0));
+}
+
+void vt_encode_blob_with_id(vt_encoder *encoder, const vt_blob *blob)
+{
+    vt_decoder decoder;
+    vt_decoder_init(&decoder, blob);
+    vt_encode_number(encoder, vt_decode_number(&decoder));
+    vt_encode_blob(encoder, blob);
 }
 
 bool vt_encode_number(vt_encoder *encoder, uint64_t number)

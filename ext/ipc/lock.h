@@ -77,6 +77,22 @@ static inline void vt_unlock(vt_lock *lock)
     atomic_store_explicit(&lock->holder, 0, memory_order_release);
 }
 
+/*
+ * Starts to fetch the cache lines of memory that another core has touched and the caller is about to write, so that
+ * their delays overlap. Any address will do.
+ */
+static inline void vt_prefetch_for_write(const void *start, size_t size)
+{
+    for (size_t offset = 0; offset < size; offset += VT_CACHE_LINE) {
+#if defined(__x86_64__)
+        /* For the baseline processor, __builtin_prefetch() only fetches for reading. */
+        __asm__ volatile("prefetchw (%0)" : : "r"((const char *)start + offset));
+#else
+        __builtin_prefetch((const char *)start + offset, 1);
+#endif
+    }
+}
+
 /* One turn of a busy wait. */
 static inline void vt_relax(void)
 {

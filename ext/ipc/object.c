@@ -30,7 +30,9 @@ vt_holdings *vt_holdings_at(uint32_t slot)
 
 void *vt_object_create(vt_kind kind, size_t size)
 {
-    vt_object *object = vt_heap_alloc_in(vt_kind_is_stored(kind) ? VT_HEAP_STORED : VT_HEAP_GENERAL, size);
+    /* The heap aligns whole cache lines, so a message that is being read shares none with one that is being written. */
+    size_t room = kind == VT_KIND_MESSAGE ? (size + VT_CACHE_LINE - 1) / VT_CACHE_LINE * VT_CACHE_LINE : size;
+    vt_object *object = vt_heap_alloc_in(vt_kind_is_stored(kind) ? VT_HEAP_STORED : VT_HEAP_GENERAL, room);
     if (object) {
         atomic_init(&object->references, 1);
         object->kind = kind;

@@ -106,6 +106,12 @@ bool vt_encode_bytes(vt_encoder *encoder, const void *bytes, size_t length);
 bool vt_encode_blob(vt_encoder *encoder, const vt_blob *blob);
 
 /*
+ * For a blob that starts with a number as its id: writes that, and then the reference. A reader that knows the id can
+ * leave the blob alone, whose reference count then stays in the writer's processor cache.
+ */
+void vt_encode_blob_with_id(vt_encoder *encoder, const vt_blob *blob);
+
+/*
  * Writes as much of VALUE as can be copied, for vt_decode_partly(). In place of an object that cannot, it puts one
  * that was never constructed where PHP allows that, and otherwise null, as it does for a resource.
  */

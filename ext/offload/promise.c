@@ -18,7 +18,8 @@
 ZEND_TLS vt_unawaited_results unawaited;
 ZEND_TLS HashTable *promises; /* By id. NULL until the request's first dispatch. */
 ZEND_TLS zend_long last_id;
-ZEND_TLS uint32_t generation; /* Of the arena that their tasks are in. */
+ZEND_TLS const vt_task *newest_task; /* Only an address to prefetch: the task may have gone. */
+ZEND_TLS uint32_t generation;        /* Of the arena that their tasks are in. */
 ZEND_TLS uint32_t requests;
 ZEND_TLS bool closed;
 
@@ -27,16 +28,11 @@ static uint64_t this_request(void)
     return (uint64_t)vt_self_id << 32 | requests;
 }
 
-static size_t size_of_blob(vt_offset blob)
-{
-    return blob ? ((const vt_object *)vt_at(blob))->size : 0;
-}
-
 static void count_as_unawaited(vt_promise *promise)
 {
     const vt_task *task = promise->task;
-    promise->held_bytes =
-        sizeof(*task) + size_of_blob(task->input) + size_of_blob(task->output) + size_of_blob(task->warnings);
+    size_t warnings_size = task->warnings ? ((const vt_object *)vt_at(task->warnings))->size : 0;
+    promise->held_bytes = sizeof(*task) + promise->input_size + task->output_size + warnings_size;
     unawaited.count++;
     unawaited.bytes += promise->held_bytes;
 }
@@ -149,7 +145,7 @@ vt_promise *vt_promise_dispatch(zend_object *closure, const vt_task_arguments *a
     if (!may_wait && !check_unawaited_results()) {
         return NULL;
     }
-    vt_blob *code, *input = vt_ipc_open(vt_async_exception_ce) ? vt_task_encode(closure, arguments, &code) : NULL;
+    vt_blob *input = vt_ipc_open(vt_async_exception_ce) ? vt_task_encode(closure, arguments) : NULL;
     vt_task_queue *pool = input ? vt_workers_open() : NULL;
     if (!pool) {
         if (input) {
@@ -165,13 +161,15 @@ vt_promise *vt_promise_dispatch(zend_object *closure, const vt_task_arguments *a
     }
     vt_task_origin origin = {.ticket = ++last_id, .request = this_request()};
     vt_list *siblings = vt_in_worker() ? descend(&origin) : NULL;
-    vt_task *task = vt_task_queue_submit(pool, code, input, origin, may_wait);
+    size_t input_size = input->object.size;
+    vt_task *task = vt_task_queue_submit(pool, input, origin, may_wait);
     if (!task) {
         zend_throw_exception(vt_async_exception_ce, "Failed to dispatch async task (pool full)", 0);
         return NULL;
     }
+    newest_task = task;
     vt_promise *promise = emalloc(sizeof(*promise));
-    *promise = (vt_promise){.id = last_id, .task = task};
+    *promise = (vt_promise){.id = last_id, .task = task, .input_size = input_size};
     vt_list_init(&promise->unread);
     vt_list_init(&promise->sibling);
     if (siblings) {
@@ -272,6 +270,11 @@ static void cancel_children(vt_list *siblings)
 
 static void on_notification(void)
 {
+    const vt_task_queue *pool = promises && zend_hash_num_elements(promises) > 0 ? vt_task_queue_get() : NULL;
+    if (pool) {
+        vt_task_queue_prefetch(pool);
+        vt_prefetch_for_write(newest_task, sizeof(*newest_task));
+    }
     vt_workers_check();
     vt_promises_collect();
 }

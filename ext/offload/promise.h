@@ -20,6 +20,7 @@ struct vt_promise {
     bool settled;
     vt_task *task; /* Borrowed while pending, then held. NULL if it was lost. */
     vt_hold *hold;
+    size_t input_size;
     size_t held_bytes; /* Not 0 if it counts among the unawaited results. */
     vt_list sibling;   /* Among the promises of the task that made it. */
     vt_promise_listener *listener;

@@ -78,15 +78,12 @@ static bool encode_globals(vt_encoder *encoder, zend_array *names)
 static vt_blob *encode_input(vt_encoder *encoder, zend_object *closure, const vt_task_arguments *arguments,
                              vt_code code)
 {
-    bool is_copying = encoder->mode == VT_ENCODE_COPIES;
-    vt_encode_number(encoder, is_copying);
+    vt_encode_number(encoder, encoder->mode == VT_ENCODE_COPIES);
+    vt_encode_blob_with_id(encoder, code.blob);
     if (!vt_closure_encode(closure, code.uses_this, encoder, vt_async_exception_ce) ||
         !encode_arguments(encoder, arguments) || !encode_globals(encoder, code.globals)) {
         vt_encoder_discard(encoder);
         return NULL;
-    }
-    if (is_copying) {
-        vt_encode_blob(encoder, code.blob); /* The input keeps it alive for the caller. */
     }
     vt_blob *input = vt_encoder_finish(encoder, VT_KIND_MESSAGE);
     if (!input) {
@@ -114,7 +111,7 @@ static vt_blob *encode_copies(vt_encoder *encoder, zend_object *closure, const v
     return input;
 }
 
-vt_blob *vt_task_encode(zend_object *closure, const vt_task_arguments *arguments, vt_blob **code)
+vt_blob *vt_task_encode(zend_object *closure, const vt_task_arguments *arguments)
 {
     vt_encoding_mode mode = arguments->copies_objects ? VT_ENCODE_COPIES : VT_ENCODE_SHAREABLE;
     vt_blob *context = vt_context_capture(), *input = NULL;
@@ -124,7 +121,6 @@ vt_blob *vt_task_encode(zend_object *closure, const vt_task_arguments *arguments
         vt_encoder_init(&encoder, VT_VALUE_MAX_SIZE);
         encoder.mode = mode;
         vt_task_scope_encode(&encoder, context);
-        *code = written->blob;
         input = arguments->copies_objects ? encode_copies(&encoder, closure, arguments, context, *written)
                                           : encode_input(&encoder, closure, arguments, *written);
     }
@@ -163,16 +159,21 @@ vt_link_result vt_task_link(const vt_task *task, vt_linked_task *linked)
         return VT_LINK_THREW;
     }
     vt_task_scope_current->returns_copies = vt_decode_number(&linked->input);
+    bool is_loaded = vt_linker_find(vt_decode_number(&linked->input), &linked->template);
+    const vt_blob *blob = vt_decode_blob(&linked->input);
     vt_decoder code;
-    vt_decoder_init(&code, vt_at(task->code));
-    /* Composer's files first: some do nothing if a constant that they define exists. */
-    vt_link_result result = vt_link_application(code);
+    vt_link_result result = VT_LINKED;
+    if (UNEXPECTED(!is_loaded)) {
+        vt_decoder_init(&code, blob);
+        /* Composer's files first: some do nothing if a constant that they define exists. */
+        result = vt_link_application(code);
+    }
     if (result == VT_LINKED && !vt_constants_adopt(sections[VT_SECTION_CONSTANTS], task->origin.request)) {
         return VT_LINK_CONFLICT;
     }
     vt_task_scope_current->has_application = true;
     vt_warnings_collect(linked->handler_mask);
-    return result == VT_LINKED ? vt_link(&code, &linked->template) : result;
+    return result == VT_LINKED && !is_loaded ? vt_link(&code, &linked->template) : result;
 }
 
 /* As vt_arguments_pack() leaves them. */

@@ -12,8 +12,8 @@ typedef struct vt_task_arguments {
     bool copies_objects;
 } vt_task_arguments;
 
-/* Returns one reference to the input, and lends CODE. NULL with an AsyncException. */
-vt_blob *vt_task_encode(zend_object *closure, const vt_task_arguments *arguments, vt_blob **code);
+/* Returns one reference to the input, which refers to the code and the context. NULL with an AsyncException. */
+vt_blob *vt_task_encode(zend_object *closure, const vt_task_arguments *arguments);
 
 /* For the caller, before it reads the outcome: raises the task's warnings. False if the error handler threw. */
 bool vt_task_report_warnings(const vt_task *task);

@@ -25,6 +25,14 @@ static void unlink_task(vt_task_queue *pool, vt_task *task)
     add(&pool->lock, task->state == VT_TASK_QUEUED ? &pool->queued : &((vt_worker *)vt_at(task->worker))->load, -1);
 }
 
+/* PLACE is in the task's first cache line, or 0. */
+static void prefetch_task(vt_offset place)
+{
+    if (place) {
+        vt_prefetch_for_write(vt_at(place), sizeof(vt_task));
+    }
+}
+
 static void release_blob(vt_offset blob)
 {
     if (blob) {
@@ -35,7 +43,6 @@ static void release_blob(vt_offset blob)
 static void destroy_task(vt_object *object)
 {
     const vt_task *task = (vt_task *)object;
-    release_blob(task->code);
     release_blob(task->input);
     release_blob(task->output);
     release_blob(task->warnings);
@@ -69,6 +76,12 @@ vt_task_queue *vt_task_queue_create(const vt_pool_limits *limits, bool under_web
     pool->under_web_server = under_web_server;
     atomic_store(vt_arena_root(VT_ROOT_OFFLOAD), vt_offset_of(pool));
     return pool;
+}
+
+void vt_task_queue_prefetch(const vt_task_queue *pool)
+{
+    vt_prefetch_for_write(&pool->lock, sizeof(pool->lock));
+    vt_prefetch_for_write(&pool->queued, VT_CACHE_LINE);
 }
 
 static bool takes_tasks(const vt_worker *worker)
@@ -119,7 +132,7 @@ static void unlock_and_notify(vt_task_queue *pool)
     }
 }
 
-vt_task *vt_task_queue_submit(vt_task_queue *pool, vt_blob *code, vt_blob *input, vt_task_origin origin, bool may_wait)
+vt_task *vt_task_queue_submit(vt_task_queue *pool, vt_blob *input, vt_task_origin origin, bool may_wait)
 {
     ZEND_ASSERT(origin.depth < VT_TASK_DEPTHS && "the depth chooses a queue");
     vt_task *task = vt_object_create(VT_KIND_TASK, sizeof(*task));
@@ -129,8 +142,6 @@ vt_task *vt_task_queue_submit(vt_task_queue *pool, vt_blob *code, vt_blob *input
         return NULL;
     }
     memset(&task->links, 0, sizeof(*task) - offsetof(vt_task, links));
-    vt_object_retain(&code->object);
-    task->code = vt_offset_of(code);
     task->input = vt_offset_of(input);
     task->origin = origin;
     task->owner = vt_self_slot();
@@ -171,6 +182,8 @@ vt_task *vt_task_queue_take(vt_task_queue *pool, vt_worker *worker, const uint32
     if (vt_lock_peek(&pool->queued) == 0) {
         return NULL;
     }
+    prefetch_task(vt_lock_peek(&pool->queues[0].next));
+    vt_prefetch_for_write(worker, VT_CACHE_LINE);
     uint64_t now = vt_now();
     vt_lock_acquire(&pool->lock);
     vt_task *task = first_admissible(pool, worker, loads);
@@ -179,6 +192,9 @@ vt_task *vt_task_queue_take(vt_task_queue *pool, vt_worker *worker, const uint32
         vt_unlock(&pool->lock);
         return NULL;
     }
+    __builtin_prefetch(vt_at(task->input));
+    __builtin_prefetch(vt_at(task->input + VT_CACHE_LINE));
+    vt_prefetch_for_write(&pool->mailboxes[task->owner], sizeof(vt_offset));
     unlink_task(pool, task);
     vt_arena_list_add(&pool->lock, &worker->tasks, &task->links);
     add(&pool->lock, &worker->load, 1);
@@ -203,6 +219,7 @@ static void end_and_unlock(vt_task_queue *pool, vt_task *task, vt_task_state out
     add(lock, cancelled ? &pool->cancelled : outcome == VT_TASK_RETURNED ? &pool->completed : &pool->failed, 1);
     vt_lock_set(lock, &task->state, outcome);
     vt_lock_set(lock, &task->output, output ? vt_offset_of(output) : 0);
+    task->output_size = output ? (uint32_t)output->object.size : 0;
     if (cancelled) {
         vt_unlock(lock);
         vt_object_release(&task->object);
@@ -269,15 +286,22 @@ void vt_task_queue_cancel(vt_task_queue *pool, vt_task *task)
 
 void vt_task_queue_collect(vt_task_queue *pool, uint32_t slot, void (*receive)(vt_task *task))
 {
-    if (!vt_lock_peek(&pool->mailboxes[slot])) {
+    vt_offset latest = vt_lock_peek(&pool->mailboxes[slot]);
+    if (!latest) {
         return;
     }
+    prefetch_task(latest);
     vt_lock_acquire(&pool->lock);
     vt_offset newest = pool->mailboxes[slot], oldest = 0;
     vt_lock_set(&pool->lock, &pool->mailboxes[slot], 0);
     vt_unlock(&pool->lock);
     while (newest) {
         vt_task *task = vt_at(newest);
+        if (task->output) {
+            vt_prefetch_for_write(vt_at(task->output), VT_CACHE_LINE);
+        }
+        vt_prefetch_for_write(vt_at(task->input), (size_t)2 * VT_CACHE_LINE);
+        __builtin_prefetch(vt_at(task->worker)); /* The next dispatch reads its load. */
         newest = task->links.next;
         task->links.next = oldest;
         oldest = vt_offset_of(task);

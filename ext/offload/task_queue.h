@@ -40,15 +40,19 @@ typedef struct vt_task {
     vt_arena_list links; /* In a mailbox, only the next. */
     uint64_t state, cancelled;
     vt_offset worker;
-    vt_offset code, input, output; /* Blobs that it owns. A failure has no output if the arena was full. */
-    vt_offset warnings;            /* Another, or 0: what it raised for the caller's error handler. */
+    vt_offset input, output; /* Blobs that it owns. A failure has no output if the arena was full. */
+    vt_offset warnings;      /* Another, or 0: what it raised for the caller's error handler. */
     vt_task_origin origin;
     uint64_t since;                /* By vt_now(): when it was queued, and then when it started. */
     uint64_t number;               /* Its place among the tasks that its worker has taken, from 1. */
-    uint32_t owner;                /* A slot. */
+    uint32_t output_size;          /* So that its owner can count the output without waiting for that memory. */
+    uint16_t owner;                /* A slot. */
     _Atomic bool is_interruptible; /* From the call of its closure until it has received its cancellation. */
     _Atomic bool is_stranded;
 } vt_task;
+
+static_assert(sizeof(vt_task) == (size_t)2 * VT_CACHE_LINE,
+              "the heap aligns this size, so that no two tasks share a line");
 
 typedef enum vt_worker_state {
     VT_WORKER_VACANT,
@@ -130,13 +134,16 @@ void vt_task_queue_startup(void);
 /* Also reserves the slots of the workers and their supervisor. NULL with errno. */
 vt_task_queue *vt_task_queue_create(const vt_pool_limits *limits, bool under_web_server);
 
+/* For one who has been notified and is likely to take or collect a task next: starts to fetch what that changes. */
+void vt_task_queue_prefetch(const vt_task_queue *pool);
+
 /* For owners. */
 
 /*
- * Takes over INPUT and retains CODE. The task is borrowed until it is collected or cancelled. NULL if the arena is
- * full or, unless the task MAY_WAIT for room, the pool is.
+ * Takes over INPUT. The task is borrowed until it is collected or cancelled. NULL if the arena is full or,
+ * unless the task MAY_WAIT for room, the pool is.
  */
-vt_task *vt_task_queue_submit(vt_task_queue *pool, vt_blob *code, vt_blob *input, vt_task_origin origin, bool may_wait);
+vt_task *vt_task_queue_submit(vt_task_queue *pool, vt_blob *input, vt_task_origin origin, bool may_wait);
 
 void vt_task_queue_cancel(vt_task_queue *pool, vt_task *task);
 

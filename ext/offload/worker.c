@@ -164,6 +164,7 @@ static void on_notification(void)
     if (!vt_in_worker() || !state.main) {
         return;
     }
+    vt_task_queue_prefetch(vt_this_worker->pool);
     vt_task_cancellation_deliver();
     if (vt_this_worker->worker->dump_is_wanted) {
         vt_interrupt_soon(); /* It is written at the next tick, or this job would be in it. */

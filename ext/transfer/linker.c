@@ -325,12 +325,22 @@ static zend_function *load_own_function(vt_decoder *code, zend_class_entry *scop
     return function;
 }
 
+bool vt_linker_find(uint64_t id, vt_template *template)
+{
+    const vt_template *known = state ? zend_hash_index_find_ptr(&state->templates, id) : NULL;
+    if (known) {
+        *template = *known;
+    }
+    return known;
+}
+
 vt_link_result vt_link_application(vt_decoder code)
 {
     if (!state) {
         open_linker();
     }
-    return zend_hash_index_exists(&state->templates, vt_decode_number(&code)) ? VT_LINKED : load_autoloaders(&code);
+    vt_decode_number(&code); /* Its id. */
+    return load_autoloaders(&code);
 }
 
 vt_link_result vt_link(vt_decoder *code, vt_template *template)
@@ -339,9 +349,7 @@ vt_link_result vt_link(vt_decoder *code, vt_template *template)
         open_linker();
     }
     uint64_t id = vt_decode_number(code);
-    const vt_template *known = zend_hash_index_find_ptr(&state->templates, id);
-    if (known) {
-        *template = *known;
+    if (vt_linker_find(id, template)) {
         return VT_LINKED;
     }
     vt_link_result result = load_autoloaders(code);

@@ -16,6 +16,9 @@ typedef enum vt_link_result {
     VT_LINK_CONFLICT,
 } vt_link_result;
 
+/* Sets TEMPLATE if the code that starts with ID has been linked here and is still remembered. */
+bool vt_linker_find(uint64_t id, vt_template *template);
+
 /* The first step of vt_link(), which skips it if it has been taken: runs the Composer autoloaders that CODE lists. */
 vt_link_result vt_link_application(vt_decoder code);
 

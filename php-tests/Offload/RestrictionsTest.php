@@ -134,6 +134,7 @@ final class RestrictionsTest extends OffloadTestCase
 
     public function testWorkersFollowTheUserAndTheGroups(): void
     {
+        Environment::isInstrumented() && self::markTestSkipped('After seteuid(), no checker is preloaded into workers');
         $php = $this->asRoot(<<<'PHP'
             $ids = fn () => [posix_getuid(), posix_geteuid(), posix_getgid(), posix_getegid(), posix_getgroups()];
             run($ids);

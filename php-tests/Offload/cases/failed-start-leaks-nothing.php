@@ -3,7 +3,9 @@
 // environment: ASYNC_WORKERS=4
 // A busy server is at its descriptor limit when it first offloads. Connections then close, a few at a time.
 
-$open = fn () => count(array_filter(range(0, 255), fn ($fd) => @readlink("/proc/self/fd/$fd")));
+$count = fn () => count(array_filter(range(0, 255), fn ($fd) => @readlink("/proc/self/fd/$fd")));
+$inherited = $count();
+$open = fn () => $count() - $inherited;
 $try = function () {
     try {
         return oxphp_async_await(oxphp_async(fn () => 'works'));
@@ -26,6 +28,6 @@ while ($connections) {
     $try();
 }
 // Worker threads open their loops in this process, whenever they get to it.
-$most = PHP_ZTS ? $afterCleanStart + 4 * 8 : min($afterCleanStart, 39);
+$most = PHP_ZTS ? $afterCleanStart + 4 * 8 : min($afterCleanStart, 35);
 echo $open() <= $most ? "few are open\n" : "descriptors leaked\n";
 echo 'offloading now: ', $try(), "\n";

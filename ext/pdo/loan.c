@@ -3,6 +3,7 @@
 #if VT_HAS_PDO
 
 #include "ext/pdo/settings.h"
+#include "ext/pool/breaker.h"
 #include "ext/pool/usage.h"
 #include "ext/yield/safety.h"
 #include "ext/yield/turns.h"
@@ -66,12 +67,24 @@ static void deliver_id(vt_pdo_connection *connection, zend_string *id)
     }
 }
 
+/* The borrower's statements have shown that the database is back, so the breaker does not wait for the cleaning. */
+static void end_probe(vt_pdo_connection *connection)
+{
+    if (connection->probe) {
+        vt_breaker_report_success(connection->pool);
+        vt_breaker_end_probe(connection->pool, connection->probe, false);
+        connection->probe = 0;
+    }
+}
+
 static void clean(vt_job *job)
 {
     vt_pdo_connection *connection = (vt_pdo_connection *)job->subject;
     zend_string *id = NULL;
-    bool is_clean = !vt_pdo_connection_disown(connection) && (vt_pdo_connection_status(connection) == VT_PDO_IDLE ||
-                                                              vt_pdo_connection_run(connection, "ROLLBACK"));
+    end_probe(connection);
+    bool is_clean =
+        !EG(exception) && !vt_pdo_connection_disown(connection) &&
+        (vt_pdo_connection_status(connection) == VT_PDO_IDLE || vt_pdo_connection_run(connection, "ROLLBACK"));
     connection->handle->in_txn = false;
     if (is_clean && has_sequence_values(connection)) {
         vt_blocking_call *call = vt_pdo_begin_own_call();

@@ -100,7 +100,7 @@ final class CopiesTest extends OffloadTestCase
             show(function () use (&$alias) { $alias = null; });
             $failure = there([new PDOException('failed')])[0];
             show(fn () => [$failure->getMessage(), $failure->getLine() > 0]);
-            $loop = null;
+            $loop = $node->next = $copy->next = null; // PHP frees no cycles as it ends.
             PHP);
 
         self::assertPrints(<<<'TEXT'

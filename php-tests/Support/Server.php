@@ -103,7 +103,7 @@ final class Server
         $data = "{$this->directory->path}/data";
         mkdir($data, 0700);
         if ($this->kind === self::POSTGRES && posix_geteuid() === 0) {
-            chown($data, 'postgres');
+            chown($data, posix_getpwnam('postgres')['uid']); // A debug build of PHP cannot look the name up here.
         }
         $command = match ($this->kind) {
             self::MYSQL => [

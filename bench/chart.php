@@ -22,8 +22,7 @@ foreach ($results['suites'] as $suite) {
         }
     }
 }
-$rows = array_merge(...array_values($groups)) ?: throw new RuntimeException("$argv[1] holds no ratio with a goal");
-$scale = BAR_WIDTH / max(1, ...array_column($rows, 'ratio'), ...array_column($rows, 'goal'));
+$groups or throw new RuntimeException("$argv[1] holds no ratio with a goal");
 
 $text = static fn (float $x, int $y, string $words, string $style = ''): string
     => sprintf('<text x="%.1f" y="%d" %s>%s</text>', $x, $y + 13, $style, htmlspecialchars($words));
@@ -31,15 +30,15 @@ $bar = static fn (float $x, int $y, float $width, string $colour): string
     => sprintf('<rect x="%.1f" y="%d" width="%.1f" height="17" fill="%s"/>', $x, $y, $width, $colour);
 
 $y = 12;
-$shapes = [$text(12, $y, 'Times faster with Voltaic (dark: the baseline; red: the goal)', 'font-size="16"')];
+$shapes = [$text(12, $y, 'Times faster with Voltaic (the dark part of each bar is the baseline)', 'font-size="16"')];
 foreach ($groups as $title => $rows) {
     $shapes[] = $text(12, $y += ROW_HEIGHT + 8, $title, 'font-weight="bold"');
-    foreach ($rows as ['name' => $name, 'ratio' => $ratio, 'goal' => $goal]) {
+    $scale = BAR_WIDTH / max(1, ...array_column($rows, 'ratio'));
+    foreach ($rows as ['name' => $name, 'ratio' => $ratio]) {
         $shapes[] = $text(12, $y += ROW_HEIGHT, $name);
         $shapes[] = $text(LABEL_WIDTH - 8, $y, sprintf('%.1f×', $ratio), 'text-anchor="end" font-weight="bold"');
         $shapes[] = $bar(LABEL_WIDTH, $y, $ratio * $scale, '#6cb0f5');
         $shapes[] = $bar(LABEL_WIDTH, $y, min(1, $ratio) * $scale, '#1f4e80');
-        $shapes[] = $bar(LABEL_WIDTH + $goal * $scale - 1, $y, 2, '#cf222e');
     }
 }
 $shapes[] = $text(12, $y += ROW_HEIGHT + 8, $results['machine'], 'font-size="11" fill="#59636e"');

@@ -7,6 +7,10 @@
 #include <spawn.h>
 #include <sys/syscall.h>
 
+#ifndef SYS_pidfd_open
+#define SYS_pidfd_open 434 /* Older headers lack it. It is the same on x86-64 and arm64. */
+#endif
+
 pid_t vt_libc_wait4(pid_t pid, int *status, int options, struct rusage *usage)
 {
     vt_blocking_call *call = options & WNOHANG ? NULL : vt_waiting_call();

@@ -174,12 +174,24 @@ static zend_object *interrupt(vt_running_task *running)
     return vt_async_cancellation_new();
 }
 
-/* The worst kind of point that will do by now. */
-static vt_interrupt_point acceptable_point(vt_running_task *running)
+static uint64_t shares_spent(vt_running_task *running)
 {
     uint64_t now = vt_now();
     running->first_interrupt = running->first_interrupt ? running->first_interrupt : now;
-    uint64_t shares = (now - running->first_interrupt) * PATIENCE_SHARE / grace_period();
+    return (now - running->first_interrupt) * PATIENCE_SHARE / grace_period();
+}
+
+/* The worker's other tasks may share a connection with this one, and expect it to be in order whenever this waits. */
+static bool may_reach_its_next_wait(vt_running_task *running)
+{
+    return running->has_made_stateful_call && zend_hash_num_elements(&vt_this_worker->tasks) > 1 &&
+           shares_spent(running) == 0;
+}
+
+/* The worst kind of point that will do by now. */
+static vt_interrupt_point acceptable_point(vt_running_task *running)
+{
+    uint64_t shares = shares_spent(running);
     uint64_t spent = MAX(running->passed_points / PATIENCE_POINTS, shares);
     running->passed_points++;
     return shares >= 4 ? VT_POINT_LOSSY : spent >= 2 ? VT_POINT_POOR : spent == 1 ? VT_POINT_FAIR : VT_POINT_GOOD;
@@ -203,7 +215,7 @@ static void on_interrupt(zend_execute_data *frame)
     }
     bool unwinds = must_unwind();
     vt_running_task *running = unwinds ? NULL : task_to_interrupt();
-    if (!unwinds && !running) {
+    if (!unwinds && (!running || may_reach_its_next_wait(running))) {
         return;
     }
     if (running && vt_frame_is_cleaning_up(frame)) {

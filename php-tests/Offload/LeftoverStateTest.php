@@ -27,6 +27,34 @@ final class LeftoverStateTest extends OffloadTestCase
         echo $after === $before ? 'kept' : 'replaced', ', read ', read(connect());
         PHP;
 
+    public function testATaskInTheSameWorkerDoesNotWriteIntoACancelledTransaction(): void
+    {
+        extension_loaded('pdo_sqlite') || self::markTestSkipped('This PHP has no pdo_sqlite');
+        $php = $this->script(<<<'PHP'
+            function db() { static $db; return $db ??= new PDO('sqlite:' . getenv('FLAGS') . '/db'); }
+            db()->exec('CREATE TABLE t (n)');
+            $neighbour = oxphp_async(function () {
+                while (!raised('cancelled')) { oxphp_usleep(1000); }
+                db()->exec('INSERT INTO t VALUES (1)');
+            });
+            $task = oxphp_async(function () {
+                db()->beginTransaction();
+                raise('begun');
+                while (!raised('cancelled')) { clearstatcache(); }
+                for ($end = microtime(true) + 0.05; microtime(true) < $end;);
+                db()->commit();
+                oxphp_sleep(60);
+            });
+            waitFor('begun');
+            try { oxphp_async_await($task, 0.001); } catch (OxPHP\Async\TimeoutException) {}
+            raise('cancelled');
+            oxphp_async_await($neighbour);
+            echo db()->query('SELECT count(*) FROM t')->fetchColumn();
+            PHP, workers: 1)->env(['ASYNC_GRACE_MS' => '60000']);
+
+        self::assertPrints('1', $php);
+    }
+
     /** @dataProvider localResources */
     public function testLocalResource(string $extension, string $expected, string ...$steps): void
     {

@@ -153,3 +153,11 @@ function sumOf(array $futures): int
 
     return $sum;
 }
+
+function cpuNanoseconds(): float
+{
+    $usage = getrusage();
+
+    return 1e9 * ($usage['ru_utime.tv_sec'] + $usage['ru_stime.tv_sec'])
+        + 1e3 * ($usage['ru_utime.tv_usec'] + $usage['ru_stime.tv_usec']);
+}

@@ -23,14 +23,6 @@ require __DIR__ . '/../lib/workloads.php';
 
 const OPERATIONS = 32_000;
 
-function cpuNanoseconds(): float
-{
-    $usage = getrusage();
-
-    return ($usage['ru_utime.tv_sec'] + $usage['ru_stime.tv_sec']) * 1e9
-        + ($usage['ru_utime.tv_usec'] + $usage['ru_stime.tv_usec']) * 1e3;
-}
-
 /**
  * @param Closure(): (Closure(): bool) $connect Returns an operation, which says whether its answer was right.
  * @param Closure(list<Closure>): mixed $runAll

@@ -18,14 +18,6 @@ require __DIR__ . '/../lib/workloads.php';
 
 const CONNECTIONS = 32;
 
-function cpuNanoseconds(): float
-{
-    $usage = getrusage();
-
-    return 1e9 * ($usage['ru_utime.tv_sec'] + $usage['ru_stime.tv_sec'])
-        + 1e3 * ($usage['ru_utime.tv_usec'] + $usage['ru_stime.tv_usec']);
-}
-
 /**
  * The least time for a query in three rounds.
  *

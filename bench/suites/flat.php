@@ -60,16 +60,10 @@ function tickCost(): string
 
 function idleCpu(): string
 {
-    $used = static function (): int {
-        $usage = getrusage();
-
-        return ($usage['ru_utime.tv_sec'] + $usage['ru_stime.tv_sec']) * 1_000_000
-            + $usage['ru_utime.tv_usec'] + $usage['ru_stime.tv_usec'];
-    };
-    $before = $used();
+    $before = cpuNanoseconds();
     delay(1);
 
-    return $used() - $before . ' us';
+    return round((cpuNanoseconds() - $before) / 1000) . ' us';
 }
 
 /** How late timers of 0.1 to 5 ms fire, at the given percentile. */

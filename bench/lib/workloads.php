@@ -154,9 +154,9 @@ function sumOf(array $futures): int
     return $sum;
 }
 
-function cpuNanoseconds(): float
+function cpuNanoseconds(bool $ofChildren = false): float
 {
-    $usage = getrusage();
+    $usage = getrusage((int) $ofChildren);
 
     return 1e9 * ($usage['ru_utime.tv_sec'] + $usage['ru_stime.tv_sec'])
         + 1e3 * ($usage['ru_utime.tv_usec'] + $usage['ru_stime.tv_usec']);

@@ -9,10 +9,11 @@ namespace Voltaic\Bench;
 use OxPHP\Shared\Channel;
 
 require __DIR__ . '/../lib/workloads.php';
+require __DIR__ . '/../lib/channel.php';
 
 putenv('ASYNC_WORKERS=2');
 
-$stream = static fn (mixed $item, int $capacity) => static function (int $n) use ($item, $capacity): int {
+timeWorkloads(channelWorkloads(static function (mixed $item, int $capacity, int $n): int {
     $channel = new Channel($capacity);
     $consumer = oxphp_async(static function () use ($channel, $item): int {
         for ($received = 0; $channel->recv()->valueOr(null) === $item;) {
@@ -29,11 +30,4 @@ $stream = static fn (mixed $item, int $capacity) => static function (int $n) use
     }));
 
     return oxphp_async_await($consumer);
-};
-
-timeWorkloads([
-    'ints' => [1_000_000, $stream(42, 1024)],
-    'ints_capacity_16' => [200_000, $stream(42, 16)],
-    'ints_capacity_1' => [100_000, $stream(42, 1)],
-    'rows' => [300_000, $stream(['id' => 42, 'name' => 'Forty-two', 'score' => 0.5], 1024)],
-]);
+}));

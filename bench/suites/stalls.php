@@ -6,26 +6,24 @@
 
 declare(strict_types=1);
 
+namespace Voltaic\Bench;
+
+use RuntimeException;
+
+require __DIR__ . '/../lib/workloads.php';
+
 const PAIRS = 9;
-
-function childrenSeconds(): float
-{
-    $usage = getrusage(1);
-
-    return $usage['ru_utime.tv_sec'] + $usage['ru_stime.tv_sec']
-        + ($usage['ru_utime.tv_usec'] + $usage['ru_stime.tv_usec']) / 1e6;
-}
 
 /** @return array{float, list<string>} The processor time that the run took, and what it printed. */
 function runCore(int $threshold, string ...$names): array
 {
     $words = ["-dvoltaic.stall_threshold_ms=$threshold", __DIR__ . '/core.php', ...$names];
     $php = getenv('BENCH_PHP') ?: PHP_BINARY;
-    $start = childrenSeconds();
+    $start = cpuNanoseconds(ofChildren: true);
     exec("$php " . implode(' ', array_map(escapeshellarg(...), $words)), $lines, $status);
     $status === 0 or throw new RuntimeException('A workload failed');
 
-    return [childrenSeconds() - $start, $lines];
+    return [cpuNanoseconds(ofChildren: true) - $start, $lines];
 }
 
 foreach (runCore(0, ...array_slice($argv, 1))[1] as $line) {

@@ -27,6 +27,11 @@ static uint64_t running_number(void)
     return vt_this_worker->owner >> KIND_BITS;
 }
 
+uint64_t vt_running_code_task_number(void)
+{
+    return vt_in_worker() ? running_number() : 0;
+}
+
 vt_code_kind vt_running_code_kind(void)
 {
     return vt_this_worker->owner & ((1 << KIND_BITS) - 1);

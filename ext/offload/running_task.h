@@ -79,6 +79,9 @@ typedef enum vt_code_kind {
     VT_CODE_SPARED,    /* A loop callback, or a coroutine that has received, or cleans up after, a cancellation. */
 } vt_code_kind;
 
+/* The number of the task that the running code belongs to, even if that has ended, or 0. */
+uint64_t vt_running_code_task_number(void);
+
 /* Which part of its task the running code is. */
 vt_code_kind vt_running_code_kind(void);
 

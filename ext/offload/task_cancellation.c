@@ -10,6 +10,7 @@
 #include "ext/yield/guard.h"
 #include "ext/yield/interrupt.h"
 #include "ext/yield/stateful_calls.h"
+#include "ext/yield/task_transactions.h"
 #include "loop/clock.h"
 
 /*
@@ -93,6 +94,7 @@ static void write_off(vt_running_task *running)
     vt_worker_retire();
     vt_task_queue_strand(self->pool, self->worker, running->number);
     vt_commands_kill_of_task(running);
+    vt_task_transactions_abandon(running->number, running->has_callbacks);
     vt_task_queue_finish(self->pool, running->task, VT_TASK_FAILED, NULL);
     abort_wait(running);
 }
@@ -250,9 +252,15 @@ static zend_object *on_blocking_call(void)
     return running && !vt_frame_is_cleaning_up(EG(current_execute_data)) ? interrupt(running) : NULL;
 }
 
+static vt_code_owner find_code_owner(void)
+{
+    return (vt_code_owner){vt_running_code_task_number(), vt_running_task_current()};
+}
+
 int vt_task_cancellation_watch_calls(void)
 {
     vt_guards_observe(on_guarded_call);
+    vt_task_transactions_enable(find_code_owner);
     return vt_blocking_interrupt_enable(on_blocking_call);
 }
 
@@ -267,8 +275,20 @@ void vt_task_cancellation_forbid(vt_running_task *running)
     atomic_store_explicit(&running->task->is_interruptible, false, memory_order_relaxed);
 }
 
+static void settle_transactions(const vt_running_task *running)
+{
+    if (running->task->state == VT_TASK_RETURNED && !is_cancelled(running)) {
+        vt_task_transactions_release(running->number);
+    } else if (vt_task_transactions_abandon(running->number, running->has_callbacks)) {
+        vt_worker_retire(); /* They hold locks, and nobody may come to roll them back. */
+    }
+}
+
 void vt_task_cancellation_conclude(vt_running_task *running)
 {
+    if (running->has_made_stateful_call) {
+        settle_transactions(running);
+    }
     if (EXPECTED(!is_cancelled(running))) {
         return;
     }

@@ -2,6 +2,7 @@
 
 #include "ext/yield/address_table.h"
 #include "ext/yield/scope.h"
+#include "ext/yield/task_transactions.h"
 #include "ext/yield/transactions.h"
 #include "ext/yield/turns.h"
 #include "ext/yield/waiting.h"
@@ -127,4 +128,5 @@ void vt_blocking_calls_deactivate(void)
 {
     vt_callers_free(abandon);
     vt_turns_free();
+    vt_task_transactions_free();
 }

@@ -52,6 +52,10 @@ typedef struct vt_call_kind {
     void (*start)(vt_blocking_call *call);
     /* After the stock code: whether the turn on KEY must stay with this coroutine. WAS is the last answer. */
     bool (*in_transaction)(const vt_blocking_call *call, vt_turn_key key, bool was);
+    /* For a client of SQL databases, once the call has its turns. Returns false if the transaction is still open. */
+    bool (*roll_back)(const vt_blocking_call *call);
+    /* Whether a call that has no SQL argument is known to change no data. */
+    bool (*only_reads)(const vt_blocking_call *call);
     /* Around each wait during which other coroutines run. It may abort the call as it resumes. */
     void (*set_parked)(vt_blocking_call *call, bool is_parked);
     /* After the stock code, while the call still has its turns. So may this one. */

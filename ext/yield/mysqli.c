@@ -72,7 +72,19 @@ static bool in_transaction(const vt_blocking_call *call, vt_turn_key turn, ZEND_
                                : state != CONN_ALLOCED && state != CONN_QUIT_SENT;
 }
 
-static const vt_call_kind kind = {.key = key, .start = start, .in_transaction = in_transaction};
+static bool roll_back(const vt_blocking_call *call)
+{
+    MYSQLND_CONN_DATA *connection = connection_of_call(call);
+    return connection && connection->m->query(connection, ZEND_STRL("ROLLBACK")) == PASS;
+}
+
+static bool only_reads(const vt_blocking_call *call)
+{
+    return vt_subject_of(call, result_class);
+}
+
+static const vt_call_kind kind = {
+    .key = key, .start = start, .in_transaction = in_transaction, .roll_back = roll_back, .only_reads = only_reads};
 
 bool vt_mysqli_guard(void)
 {

@@ -7,6 +7,7 @@
 #include "ext/yield/address_table.h"
 #include "ext/yield/disposal.h"
 #include "ext/yield/iteration.h"
+#include "ext/yield/transactions.h"
 #include "ext/yield/turns.h"
 
 #include <ext/pdo/php_pdo_driver.h>
@@ -106,6 +107,23 @@ static bool in_transaction(const vt_blocking_call *call, ZEND_ATTRIBUTE_UNUSED v
     return handle->methods->in_transaction ? handle->methods->in_transaction(handle) : handle->in_txn;
 }
 
+static bool roll_back(const vt_blocking_call *call)
+{
+    pdo_dbh_t *handle = call->flags & CONNECTS ? NULL : handle_of(Z_OBJ(call->subject));
+    if (!handle || !handle->driver_data || !handle->methods->rollback || !handle->methods->rollback(handle)) {
+        return false;
+    }
+    handle->in_txn = false;
+    return true;
+}
+
+static bool only_reads(const vt_blocking_call *call)
+{
+    zend_object *statement = vt_subject_of(call, statement_class);
+    const zend_string *sql = statement ? php_pdo_stmt_fetch_object(statement)->query_string : NULL;
+    return (call->flags & CONNECTS) || (sql && vt_sql_selects(sql));
+}
+
 /* PostgreSQL's driver points into the bound values before it waits for the statement to be prepared. */
 static void keep_parameters(vt_blocking_call *call, bool is_parked)
 {
@@ -135,6 +153,8 @@ static bool is_sqlite(zend_execute_data *frame)
 static const vt_call_kind kind = {.key = key,
                                   .start = start,
                                   .in_transaction = in_transaction,
+                                  .roll_back = roll_back,
+                                  .only_reads = only_reads,
                                   .set_parked = keep_parameters,
                                   .is_local = is_sqlite,
                                   .may_be_overtaken = true};

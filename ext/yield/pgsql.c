@@ -1,6 +1,7 @@
 /* The pg_*() functions. Links, results and large objects all begin with their PGconn, which is the key. */
 #include "ext/yield/clients.h"
 #include "ext/yield/disposal.h"
+#include "ext/yield/transactions.h"
 
 #include <dlfcn.h>
 
@@ -17,6 +18,8 @@ enum {
 
 static zend_class_entry *link_class, *result_class, *lob_class;
 static int (*transaction_status)(const void *connection);
+static void *(*execute)(void *connection, const char *sql);
+static void (*clear_result)(void *result);
 
 static vt_turn_key key_of_object(zend_object *object)
 {
@@ -41,7 +44,24 @@ static bool in_transaction(const vt_blocking_call *call, ZEND_ATTRIBUTE_UNUSED v
     return status != PQTRANS_IDLE && status != PQTRANS_UNKNOWN;
 }
 
-static const vt_call_kind kind = {.key = key, .in_transaction = in_transaction};
+static bool roll_back(const vt_blocking_call *call)
+{
+    const zend_object *link = vt_subject_of(call, link_class);
+    if (link && vt_first_field(link)) {
+        clear_result(execute(vt_first_field(link), "ROLLBACK"));
+    }
+    return !in_transaction(call, 0, true);
+}
+
+static bool only_reads(const vt_blocking_call *call)
+{
+    const zval *sql = vt_frame_argument(call->frame, 1);
+    return zend_string_equals_literal(call->frame->func->common.function_name, "pg_query_params") &&
+           Z_TYPE_P(sql) == IS_STRING && vt_sql_selects(Z_STR_P(sql));
+}
+
+static const vt_call_kind kind = {
+    .key = key, .in_transaction = in_transaction, .roll_back = roll_back, .only_reads = only_reads};
 
 /* Equal strings share a link, so the second call waits to be given the first one's. */
 static vt_turn_key connect_key(vt_blocking_call *call, unsigned index)
@@ -85,9 +105,12 @@ void vt_pgsql_guard(void)
     result_class = vt_builtin_class("pgsql\\result");
     lob_class = vt_builtin_class("pgsql\\lob");
     if (module) {
-        transaction_status = dlsym(module->handle ? module->handle : RTLD_DEFAULT, "PQtransactionStatus");
+        void *library = module->handle ? module->handle : RTLD_DEFAULT;
+        transaction_status = dlsym(library, "PQtransactionStatus");
+        execute = dlsym(library, "PQexec");
+        clear_result = dlsym(library, "PQclear");
     }
-    if (!transaction_status) {
+    if (!transaction_status || !execute || !clear_result) {
         link_class = NULL;
         return;
     }

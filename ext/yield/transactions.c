@@ -6,6 +6,15 @@
 #define BEGIN_DEPTH 2
 #define CONNECT_DEPTH 16
 
+static bool starts_with(const zend_string *sql, const char *words)
+{
+    const char *start = ZSTR_VAL(sql);
+    while (isspace((unsigned char)*start)) {
+        start++;
+    }
+    return (*start | ' ') == *words && strncasecmp(start, words, strlen(words)) == 0;
+}
+
 static bool sql_starts_with(const vt_blocking_call *call, const char *words)
 {
     if (!(call->flags & VT_CALL_SQL)) {
@@ -13,14 +22,17 @@ static bool sql_starts_with(const vt_blocking_call *call, const char *words)
     }
     const zval *sql = vt_frame_argument(call->frame, 0);
     sql = Z_TYPE_P(sql) == IS_STRING ? sql : vt_frame_argument(call->frame, 1);
-    if (Z_TYPE_P(sql) != IS_STRING) {
-        return false;
-    }
-    const char *start = Z_STRVAL_P(sql);
-    while (isspace((unsigned char)*start)) {
-        start++;
-    }
-    return (*start | ' ') == *words && strncasecmp(start, words, strlen(words)) == 0;
+    return Z_TYPE_P(sql) == IS_STRING && starts_with(Z_STR_P(sql), words);
+}
+
+bool vt_sql_selects(const zend_string *sql)
+{
+    return starts_with(sql, "select");
+}
+
+bool vt_call_selects(const vt_blocking_call *call)
+{
+    return sql_starts_with(call, "select");
 }
 
 bool vt_call_rolls_back(const vt_blocking_call *call)

@@ -16,7 +16,10 @@ typedef enum {
 
 vt_counting vt_call_counting(const vt_blocking_call *call);
 
-/* Whether the call's SQL is a ROLLBACK. */
+bool vt_sql_selects(const zend_string *sql);
+
+/* Whether the call's SQL is a SELECT, or a ROLLBACK. */
+bool vt_call_selects(const vt_blocking_call *call);
 bool vt_call_rolls_back(const vt_blocking_call *call);
 
 /* Whether the running code is making the connection that such a layer will store and share; or is in one of

@@ -6,6 +6,7 @@
 #include "ext/revolt/scheduler.h"
 #include "ext/yield/address_table.h"
 #include "ext/yield/safety.h"
+#include "ext/yield/task_transactions.h"
 #include "ext/yield/transactions.h"
 #include "ext/yield/waiting.h"
 
@@ -228,12 +229,44 @@ static void take_grant(vt_turn *turn, vt_caller *caller)
     review_later(caller);
 }
 
-static zend_never_inline bool wait_for(vt_blocking_call *call, vt_turn *turn, bool is_urgent)
+static const char *why_not_wait(const vt_blocking_call *call)
 {
     const char *obstacle = vt_why_not_park(call);
-    if (!obstacle && vt_turns_forbid_yielding(call->caller)) {
-        obstacle = "inside a transaction of a database layer";
+    return !obstacle && vt_turns_forbid_yielding(call->caller) ? "inside a transaction of a database layer" : obstacle;
+}
+
+static void forget_transaction(vt_turn_key key)
+{
+    vt_turn *turn = vt_address_find(turns, key);
+    if (turn) {
+        turn->in_transaction = turn->is_counted = false;
     }
+}
+
+static zend_never_inline bool wait_for_task(vt_blocking_call *call, vt_turn_key key, vt_list *queue)
+{
+    forget_transaction(key); /* After reading inside it, this coroutine would keep the turn while it waits. */
+    const char *obstacle = why_not_wait(call);
+    if (obstacle) {
+        refuse(call, "would write inside another task's transaction, and cannot wait for its end %s", obstacle);
+        return false;
+    }
+    vt_waiter *waiter = vt_wait_begin("connection", NULL);
+    if (!waiter) {
+        return false;
+    }
+    vt_wait_enlist(waiter, queue);
+    vt_wait_on_descriptors(waiter, NULL, 0, queue_deadline());
+    vt_wait_cancel_on(waiter, call->cancellation);
+    if (vt_blocking_call_park(call, waiter) == VT_WAIT_TIMED_OUT) {
+        refuse(call, "gave up waiting for the end of another task's transaction after %s", "default_socket_timeout");
+    }
+    return !EG(exception);
+}
+
+static zend_never_inline bool wait_for(vt_blocking_call *call, vt_turn *turn, bool is_urgent)
+{
+    const char *obstacle = why_not_wait(call);
     if (turn->is_granted && turn->holder != call->caller && (obstacle || is_urgent)) {
         take_grant(turn, call->caller);
         return true;
@@ -287,13 +320,24 @@ bool vt_turns_take(vt_blocking_call *call)
         if (foreign && !wait_for(call, foreign, vt_call_counting(call) == VT_COUNTED_BEFORE)) {
             return false;
         }
-        i = foreign ? 0 : i + 1;
+        vt_list *queue = foreign ? NULL : vt_task_transaction_queue(call, keys[i]);
+        if (queue && !wait_for_task(call, keys[i], queue)) {
+            return false;
+        }
+        i = foreign || queue ? 0 : i + 1;
     }
     bool is_counted = (call->flags & (VT_CALL_BEGINS | VT_CALL_SQL)) && vt_call_counting(call) != VT_NOT_COUNTED;
     for (unsigned i = 0; i < VT_MAX_TURNS; i++) {
         if (keys[i]) {
             call->turns[i] = hold(keys[i], call);
             call->turns[i]->is_counted |= is_counted;
+        }
+    }
+    for (unsigned i = 0; i < VT_MAX_TURNS; i++) {
+        if (!vt_task_transaction_clean_up(call, keys[i])) {
+            refuse(call, "would write inside a transaction that %s", "a failed or cancelled task has left open");
+            vt_turns_return(call);
+            return false;
         }
     }
     return true;
@@ -312,6 +356,8 @@ void vt_turns_return(vt_blocking_call *call)
             turn->in_transaction =
                 !call->abort.exception && call->kind->in_transaction(call, turn->key, turn->in_transaction);
             turn->is_counted &= turn->in_transaction;
+            turn->in_transaction ? vt_task_transaction_open(call, turn->key, turn->is_counted)
+                                 : vt_task_transaction_close(turn->key);
         }
         if (--turn->calls) {
             continue;
@@ -401,10 +447,8 @@ bool vt_turn_was_overtaken(vt_turn_key key)
 
 void vt_turn_end_transaction(vt_turn_key key)
 {
-    vt_turn *turn = vt_address_find(turns, key);
-    if (turn) {
-        turn->in_transaction = turn->is_counted = false;
-    }
+    forget_transaction(key);
+    vt_task_transaction_close(key);
 }
 
 void vt_turns_free(void)

@@ -29,6 +29,7 @@ static const struct {
     [VT_SECTION_PHARS] = {vt_phars_current, ""},
     [VT_SECTION_SETTINGS] = {vt_settings_current, ""},
     [VT_SECTION_CONSTANTS] = {vt_constants_current, "constant "},
+    [VT_SECTION_ENUM_CONSTANTS] = {vt_enum_constants_current, ""},
     [VT_SECTION_GLOBAL_NAMES] = {vt_global_names_current, ""},
     [VT_SECTION_FILE_VERSIONS] = {vt_file_versions_current, ""},
 };

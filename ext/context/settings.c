@@ -261,6 +261,10 @@ const char *vt_settings_apply(zend_array *settings)
     for (size_t i = 0; i < SUPERGLOBALS; i++) {
         apply_superglobal(superglobal_names[i], setting_of(settings, superglobal_names[i]));
     }
+    const zval *server = setting_of(settings, "_SERVER");
+    if (Z_TYPE_P(server) == IS_ARRAY) {
+        assign(&PG(http_globals)[TRACK_VARS_SERVER], server); /* Where getopt() looks. */
+    }
     mark(vt_array_retain(settings));
     was_set = refused;
     return refused;

@@ -108,11 +108,23 @@ static php_stream *open_input(const char *path)
     return input;
 }
 
+static php_stream *open_output(int descriptor, const char *mode, const char *path)
+{
+    return open_stream(fcntl(descriptor, F_DUPFD_CLOEXEC, 0), mode, path);
+}
+
 static php_stream *open_php_url(php_stream_wrapper *wrapper, const char *path, const char *mode, int options,
                                 zend_string **opened_path, php_stream_context *context STREAMS_DC)
 {
     if (strcasecmp(path, "php://stdin") == 0 || strcasecmp(path, "php://fd/0") == 0) {
         return open_input(NULL);
+    }
+    /* PHP would give the first of each the real descriptor, which that stream would then close. */
+    if (strcasecmp(path, "php://stdout") == 0) {
+        return open_output(STDOUT_FILENO, mode, NULL);
+    }
+    if (strcasecmp(path, "php://stderr") == 0) {
+        return open_output(STDERR_FILENO, mode, NULL);
     }
     return stock_php_wrapper->wops->stream_opener(wrapper, path, mode, options, opened_path, context STREAMS_REL_CC);
 }
@@ -179,6 +191,6 @@ void vt_environment_prepare(const vt_task_queue *pool)
     CG(skip_shebang) = true; /* As the CLI has it, for included files too. */
     replace_php_wrapper();
     define_stream("STDIN", open_input("php://stdin"));
-    define_stream("STDOUT", open_stream(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "wb", "php://stdout"));
-    define_stream("STDERR", open_stream(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0), "wb", "php://stderr"));
+    define_stream("STDOUT", open_output(STDOUT_FILENO, "wb", "php://stdout"));
+    define_stream("STDERR", open_output(STDERR_FILENO, "wb", "php://stderr"));
 }

@@ -168,7 +168,8 @@ vt_link_result vt_task_link(const vt_task *task, vt_linked_task *linked)
         /* Composer's files first: some do nothing if a constant that they define exists. */
         result = vt_link_application(code);
     }
-    if (result == VT_LINKED && !vt_constants_adopt(sections[VT_SECTION_CONSTANTS], task->origin.request)) {
+    if (result == VT_LINKED && !vt_constants_adopt(sections[VT_SECTION_CONSTANTS], sections[VT_SECTION_ENUM_CONSTANTS],
+                                                   task->origin.request)) {
         return VT_LINK_CONFLICT;
     }
     vt_task_scope_current->has_application = true;

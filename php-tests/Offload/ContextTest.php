@@ -153,6 +153,49 @@ final class ContextTest extends OffloadTestCase
             TEXT, $php);
     }
 
+    /** @dataProvider Voltaic\Tests\Support\Php::opcacheModes */
+    public function testConstantsThatHoldEnums(array $ini): void
+    {
+        $this->directory->write('status.php', '<?php enum Status: int { case Open = FIRST; case Paid = 2; }');
+        $php = $this->script(<<<'PHP'
+            define('FIRST', 1);
+            require getenv('FLAGS') . '/status.php';
+            eval('enum Evaluated { case One; }');
+            define('INITIAL', Status::Open);
+            define('NEXT', ['open' => [Status::Paid]]);
+            define('UNLOADABLE', Evaluated::One);
+            $check = fn () => [INITIAL === Status::Open, INITIAL->value, NEXT['open'][0] instanceof Status];
+            show(fn () => run($check));
+            define('LATER', Status::Paid);
+            show(fn () => Voltaic\offload(fn () => [LATER === Status::Paid, Voltaic\offload($check)->await()])->await());
+            show(fn () => run(fn () => UNLOADABLE->name));
+            PHP, workers: 1)->ini($ini);
+
+        self::assertPrints(<<<'TEXT'
+            [true,1,true]
+            [true,[true,1,true]]
+            AsyncException: Async task failed: [Error] The caller's constant UNLOADABLE %s a case of enum Evaluated
+            TEXT, $php);
+    }
+
+    public function testGetoptSeesTheCallersArguments(): void
+    {
+        $this->directory->write('options.php', '<?php echo Voltaic\offload(fn () => getopt("x:"))->await()["x"];');
+
+        self::assertPrints('5', $this->withPool(Php::file("{$this->directory->path}/options.php", '-x', '5')));
+    }
+
+    public function testClosingAStandardOutputStreamLeavesTheWorkersOwnOpen(): void
+    {
+        $result = $this->script(<<<'PHP'
+            foreach ([1, 2, 3] as $i) {
+                run(fn () => [file_put_contents('php://stdout', "out $i,"), file_put_contents('php://stderr', "log $i,")]);
+            }
+            PHP, workers: 1)->run();
+
+        self::assertSame(['out 1,out 2,out 3,', 'log 1,log 2,log 3,'], [$result->stdout, $result->stderr]);
+    }
+
     public function testGlobalsAreSeenOrRefusedByName(): void
     {
         $this->directory->write('library.php', '<?php final class Library {

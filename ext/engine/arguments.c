@@ -1,5 +1,7 @@
 #include "ext/engine/arguments.h"
 
+#include "ext/engine/closures.h"
+
 /* Whether the names are those of the parameters that follow the first COUNT, in that order. */
 static bool continues_in_order(const zend_function *function, uint32_t count, HashTable *named)
 {
@@ -15,7 +17,7 @@ static bool continues_in_order(const zend_function *function, uint32_t count, Ha
 
 void vt_arguments_pack_array(zval *packed, zend_object *closure, zval *arguments, uint32_t count, HashTable *named)
 {
-    bool needs_names = named && !continues_in_order(&((vt_closure_layout *)closure)->function, count, named);
+    bool needs_names = named && !continues_in_order(vt_closure_function(closure), count, named);
     HashTable *array = zend_new_array(count + (named ? zend_hash_num_elements(named) : 0));
     zend_hash_real_init_packed(array);
     ZEND_HASH_FILL_PACKED(array)

@@ -1,5 +1,7 @@
 #include "ext/engine/call.h"
 
+#include "ext/engine/call_stack.h"
+#include "ext/engine/closures.h"
 #include "ext/engine/exception.h"
 #include "ext/engine/object.h"
 
@@ -89,9 +91,8 @@ static zend_always_inline void finish(zval *result)
         if (result) {
             vt_clear_value(result);
         }
-        zend_execute_data *caller = EG(current_execute_data);
-        if (caller && caller->func && ZEND_USER_CODE(caller->func->type)) {
-            zend_rethrow_exception(caller);
+        if (vt_is_in_php_code()) {
+            zend_rethrow_exception(EG(current_execute_data));
         }
     } else if (result && UNEXPECTED(Z_ISREF_P(result))) {
         zend_unwrap_reference(result);
@@ -237,7 +238,7 @@ void vt_call_packed(zend_object *closure, zval *packed, zval *result)
 
 void vt_call_once(zend_object *closure, zval *packed, zval *result)
 {
-    bool gets_frame = takes_own_frame(zend_get_closure_method_def(closure)) &&
+    bool gets_frame = takes_own_frame(vt_closure_function(closure)) &&
                       (Z_EXTRA_P(packed) == VT_ARGUMENTS_INLINE || zend_array_is_list(Z_ARR_P(packed)));
     if (gets_frame) {
         GC_DELREF(closure); /* The frame takes a reference before anything else can happen. */

@@ -130,10 +130,10 @@ bool vt_call_stack_has_method(unsigned depth, bool (*matches)(const zend_string 
 {
     for (const zend_execute_data *frame = within_fiber(EG(current_execute_data)); frame && depth;
          frame = caller_of(frame)) {
-        const zend_function *function = frame->func;
-        if (!function || !ZEND_USER_CODE(function->type)) {
+        if (!vt_frame_is_user(frame)) {
             continue;
         }
+        const zend_function *function = frame->func;
         depth--;
         if (function->common.scope && function->common.function_name &&
             !(function->common.fn_flags & ZEND_ACC_CLOSURE) &&

@@ -1,5 +1,6 @@
 #include "ext/engine/exception.h"
 
+#include "ext/engine/call_stack.h"
 #include "ext/engine/object.h"
 
 zend_object *vt_catch(void)
@@ -24,16 +25,9 @@ void vt_throw(zend_object *exception)
     zend_throw_exception_internal(exception);
 }
 
-/* The running frame, if it runs PHP code. */
-static zend_execute_data *user_frame(void)
-{
-    zend_execute_data *frame = EG(current_execute_data);
-    return frame && frame->func && ZEND_USER_CODE(frame->func->type) ? frame : NULL;
-}
-
 vt_stash vt_exception_stash(void)
 {
-    zend_execute_data *frame = EG(exception) ? user_frame() : NULL;
+    zend_execute_data *frame = EG(exception) && vt_is_in_php_code() ? EG(current_execute_data) : NULL;
     if (frame) {
         zend_rethrow_exception(frame);
     }
@@ -56,7 +50,7 @@ void vt_exception_restore(vt_stash stash)
     }
     EG(opline_before_exception) = stash.opline;
     if (stash.frame_opline) {
-        ZEND_ASSERT(user_frame() && "an exception is restored in the frame that stashed it");
+        ZEND_ASSERT(vt_is_in_php_code() && "an exception is restored in the frame that stashed it");
         EG(current_execute_data)->opline = stash.frame_opline;
     }
 }

@@ -1,13 +1,6 @@
 #include "ext/engine/fiber_frames.h"
 
-#include "ext/engine/switch.h"
-
-#include <zend_vm_opcodes.h>
-
-bool vt_fiber_is_live(const zend_fiber *fiber)
-{
-    return fiber->context.status == ZEND_FIBER_STATUS_RUNNING || fiber->context.status == ZEND_FIBER_STATUS_SUSPENDED;
-}
+#include "ext/engine/interrupted_frame.h"
 
 const zend_function *vt_fiber_stopped_in(const zend_fiber *fiber)
 {
@@ -33,7 +26,7 @@ static zend_execute_data *top_frame(const zend_fiber *fiber)
 static const zend_execute_data *user_frame(const zend_execute_data *frame, const zend_fiber *fiber)
 {
     for (; frame && !(fiber && frame == fiber->stack_bottom); frame = frame->prev_execute_data) {
-        if (frame->func && ZEND_USER_CODE(frame->func->type)) {
+        if (vt_frame_is_user(frame)) {
             return frame;
         }
     }
@@ -76,23 +69,9 @@ void vt_fiber_trace(zend_fiber *fiber, zval *trace)
     EG(current_execute_data) = running;
 }
 
-static bool is_jump_target(const zend_op_array *code, const zend_op *target)
+static bool may_call_builtin(const zend_op *op)
 {
-    for (const zend_op *op = code->opcodes; op < code->opcodes + code->last; op++) {
-        uint32_t flags = zend_get_opcode_flags(op->opcode);
-        if (((ZEND_VM_OP1_FLAGS(flags) & ZEND_VM_OP_MASK) == ZEND_VM_OP_JMP_ADDR &&
-             OP_JMP_ADDR(op, op->op1) == target) ||
-            ((ZEND_VM_OP2_FLAGS(flags) & ZEND_VM_OP_MASK) == ZEND_VM_OP_JMP_ADDR &&
-             OP_JMP_ADDR(op, op->op2) == target)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool is_call(const zend_op *op)
-{
-    return op->opcode == ZEND_DO_ICALL || op->opcode == ZEND_DO_FCALL || op->opcode == ZEND_DO_FCALL_BY_NAME;
+    return vt_op_is_call(op) && op->opcode != ZEND_DO_UCALL;
 }
 
 vt_site vt_interrupted_site(bool is_late)
@@ -103,12 +82,12 @@ vt_site vt_interrupted_site(bool is_late)
     }
     const zend_op_array *code = &frame->func->op_array;
     const zend_op *op = frame->opline;
-    if (op < code->opcodes || op >= code->opcodes + code->last) {
+    if (vt_frame_position(frame) >= code->last) {
         return definition(frame->func); /* It is unwinding. */
     }
     /* The engine looks for interrupts after a jump and after a call, when it has moved on to the next instruction. */
-    if (frame == EG(current_execute_data) && op > code->opcodes && is_call(op - 1) &&
-        (is_late || !is_jump_target(code, op))) {
+    if (frame == EG(current_execute_data) && op > code->opcodes && may_call_builtin(op - 1) &&
+        (is_late || !vt_ops_jump_to(code->opcodes, code->opcodes + code->last, op))) {
         op--;
     }
     return (vt_site){code->filename, op->lineno};

@@ -2,12 +2,10 @@
 #ifndef VOLTAIC_ENGINE_FIBER_FRAMES_H
 #define VOLTAIC_ENGINE_FIBER_FRAMES_H
 
+#include "ext/engine/fibers.h"
 #include "ext/engine/trace.h"
 
-/* Whether it has started and not ended. */
-bool vt_fiber_is_live(const zend_fiber *fiber);
-
-/* The function, built-in or not, in which a suspended FIBER stopped, or NULL. */
+/* The function, built-in or not, in which a suspended FIBER stopped. */
 const zend_function *vt_fiber_stopped_in(const zend_fiber *fiber);
 
 /* Where the outermost PHP function that it is running is defined. */

@@ -1,7 +1,8 @@
 #include "ext/engine/fiber_repairs.h"
 
+#include "ext/engine/call_stack.h"
 #include "ext/engine/collector.h"
-#include "ext/engine/switch.h"
+#include "ext/engine/fibers.h"
 
 static const zend_module_entry *own_module;
 static zend_object_get_gc_t engine_get_gc;
@@ -59,7 +60,7 @@ static HashTable *get_gc(zend_object *object, zval **table, int *count)
 static const zend_op *current_instruction(void)
 {
     const zend_execute_data *frame = EG(current_execute_data);
-    if (!frame || !frame->func || !ZEND_USER_CODE(frame->func->type)) {
+    if (!vt_frame_is_user(frame)) {
         return NULL;
     }
     return frame->opline->opcode == ZEND_HANDLE_EXCEPTION ? EG(opline_before_exception) : frame->opline;

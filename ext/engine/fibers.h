@@ -4,10 +4,37 @@
 
 #include "ext/compat.h"
 
+static zend_always_inline bool vt_fiber_is_suspended(const zend_fiber *fiber)
+{
+    return fiber->context.status == ZEND_FIBER_STATUS_SUSPENDED && !fiber->caller;
+}
+
+static zend_always_inline bool vt_fiber_is_new(const zend_fiber *fiber)
+{
+    return fiber->context.status == ZEND_FIBER_STATUS_INIT;
+}
+
+static zend_always_inline bool vt_fiber_has_ended(const zend_fiber *fiber)
+{
+    return fiber->context.status == ZEND_FIBER_STATUS_DEAD;
+}
+
+/* Whether the engine is unwinding it, to destroy it. */
+static zend_always_inline bool vt_fiber_is_closing(const zend_fiber *fiber)
+{
+    return fiber->flags & ZEND_FIBER_FLAG_DESTROYED;
+}
+
+/* Whether it has started and not ended. */
+static zend_always_inline bool vt_fiber_is_live(const zend_fiber *fiber)
+{
+    return !vt_fiber_is_new(fiber) && !vt_fiber_has_ended(fiber);
+}
+
 /* Whether the running code may be suspended. */
 static zend_always_inline bool vt_fibers_can_switch(void)
 {
-    return !zend_fiber_switch_blocked() && !(EG(active_fiber) && (EG(active_fiber)->flags & ZEND_FIBER_FLAG_DESTROYED));
+    return !zend_fiber_switch_blocked() && !(EG(active_fiber) && vt_fiber_is_closing(EG(active_fiber)));
 }
 
 /* A place that the collector counts as FIBER's, and that the engine reads only once the fiber has ended: where it keeps

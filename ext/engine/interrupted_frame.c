@@ -8,9 +8,9 @@ bool vt_may_have_jit(void)
     return mode && strcasecmp(mode, "disable") != 0 && zend_ini_long(ZEND_STRL("opcache.jit_buffer_size"), false) > 0;
 }
 
-static bool is_jump_target(const zend_op_array *code, const zend_op *target)
+bool vt_ops_jump_to(const zend_op *first, const zend_op *end, const zend_op *target)
 {
-    for (const zend_op *op = code->opcodes; op < target; op++) {
+    for (const zend_op *op = first; op < end; op++) {
         uint32_t flags = zend_get_opcode_flags(op->opcode);
         if (((ZEND_VM_OP1_FLAGS(flags) & ZEND_VM_OP_MASK) == ZEND_VM_OP_JMP_ADDR &&
              OP_JMP_ADDR(op, op->op1) == target) ||
@@ -27,7 +27,7 @@ static bool is_jump_target(const zend_op_array *code, const zend_op *target)
 bool vt_frame_follows_call(const zend_execute_data *frame)
 {
     return vt_frame_position(frame) > 0 && vt_op_is_call(frame->opline - 1) &&
-           !is_jump_target(&frame->func->op_array, frame->opline);
+           !vt_ops_jump_to(frame->func->op_array.opcodes, frame->opline, frame->opline);
 }
 
 bool vt_op_follows_finally(const zend_op_array *code, const zend_op *op)

@@ -1,13 +1,8 @@
-/* Questions about a frame that has been interrupted, for interrupt_points.c and interrupt_again.c. */
+/* Questions about a frame that has been interrupted. Only for this directory. */
 #ifndef VOLTAIC_ENGINE_INTERRUPTED_FRAME_H
 #define VOLTAIC_ENGINE_INTERRUPTED_FRAME_H
 
-#include "ext/compat.h"
-
-static inline bool vt_frame_is_user(const zend_execute_data *frame)
-{
-    return frame && frame->func && ZEND_USER_CODE(frame->func->type);
-}
+#include "ext/engine/call_stack.h"
 
 static inline bool vt_op_is_call(const zend_op *op)
 {
@@ -22,6 +17,9 @@ static inline size_t vt_frame_position(const zend_execute_data *frame)
 }
 
 bool vt_may_have_jit(void);
+
+/* Whether an instruction from FIRST up to END may jump to TARGET. */
+bool vt_ops_jump_to(const zend_op *first, const zend_op *end, const zend_op *target);
 
 /* Whether the frame has certainly just returned from a call, and not jumped past one as `?->` does. */
 bool vt_frame_follows_call(const zend_execute_data *frame);

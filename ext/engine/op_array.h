@@ -2,7 +2,7 @@
 #ifndef VOLTAIC_ENGINE_OP_ARRAY_H
 #define VOLTAIC_ENGINE_OP_ARRAY_H
 
-#include "ext/compat.h"
+#include "ext/engine/closures.h"
 
 /* What the linker puts before the key of a function that it has copied. */
 #define VT_PRIVATE_PREFIX "\0copy:"
@@ -83,20 +83,6 @@ vt_op_array_identity vt_op_array_identify(const zend_function *function);
 
 /* Makes PIN a value that keeps FUNCTION's code alive, and none of its values. */
 void vt_op_array_pin(zval *pin, zend_function *function);
-
-/* What a Closure has captured, and its static variables. May be NULL. */
-static inline HashTable *vt_closure_variables(const zend_function *function)
-{
-    return function->type == ZEND_USER_FUNCTION && function->op_array.static_variables
-               ? ZEND_MAP_PTR_GET(function->op_array.static_variables_ptr)
-               : NULL;
-}
-
-/* Makes a Closure without $this from any function, with the variables that its code starts with. */
-void vt_closure_create(zval *closure, zend_function *function, zend_class_entry *scope, zend_class_entry *called_scope);
-
-/* For a Closure that has been given to no PHP code yet. Borrows OBJECT. */
-void vt_closure_set_this(zend_object *closure, zend_object *object);
 
 /* The rest is for this directory. */
 

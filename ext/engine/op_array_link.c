@@ -113,21 +113,3 @@ bool vt_op_array_check_declarations(const zend_op_array *op_array)
                      opline->lineno);
     return false;
 }
-
-void vt_closure_create(zval *closure, zend_function *function, zend_class_entry *scope, zend_class_entry *called_scope)
-{
-    if (function->common.fn_flags & ZEND_ACC_CLOSURE) {
-        zend_create_closure(closure, function, scope, called_scope, NULL);
-    } else {
-        zend_create_fake_closure(closure, function, scope, called_scope, NULL);
-    }
-}
-
-void vt_closure_set_this(zend_object *closure, zend_object *object)
-{
-    vt_closure_layout *layout = (vt_closure_layout *)closure;
-    ZEND_ASSERT(Z_ISUNDEF(layout->bound_object) && "a closure is bound once");
-    /* The engine gives this scope to a bound closure that has none. */
-    layout->function.common.scope = layout->function.common.scope ? layout->function.common.scope : zend_ce_closure;
-    ZVAL_OBJ_COPY(&layout->bound_object, object);
-}

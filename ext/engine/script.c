@@ -1,5 +1,7 @@
 #include "ext/engine/script.h"
 
+#include "ext/engine/call_stack.h"
+
 #include <zend_observer.h>
 
 bool vt_require_once(zend_string *path, HashTable *variables)
@@ -40,8 +42,7 @@ bool vt_script_read(zend_file_handle *file)
     size_t length;
     bool succeeded = zend_stream_fixup(file, &source, &length) == SUCCESS;
     EG(current_execute_data) = includer;
-    if (EG(exception) && includer && includer->func && ZEND_USER_CODE(includer->func->type) &&
-        includer->opline->opcode != ZEND_HANDLE_EXCEPTION) {
+    if (EG(exception) && vt_frame_is_user(includer)) {
         zend_rethrow_exception(includer);
     }
     return succeeded;

@@ -6,6 +6,7 @@
 #ifndef VOLTAIC_ENGINE_SWITCH_H
 #define VOLTAIC_ENGINE_SWITCH_H
 
+#include "ext/engine/fibers.h"
 #include "ext/engine/object.h"
 #include "ext/engine/vm_state.h"
 
@@ -110,27 +111,6 @@ static zend_always_inline void vt_switch(zend_fiber *fiber, zend_fiber_context *
     if (UNEXPECTED(other->status == ZEND_FIBER_STATUS_DEAD)) {
         zend_fiber_destroy_context(other);
     }
-}
-
-static zend_always_inline bool vt_fiber_is_suspended(const zend_fiber *fiber)
-{
-    return fiber->context.status == ZEND_FIBER_STATUS_SUSPENDED && !fiber->caller;
-}
-
-static zend_always_inline bool vt_fiber_is_new(const zend_fiber *fiber)
-{
-    return fiber->context.status == ZEND_FIBER_STATUS_INIT;
-}
-
-static zend_always_inline bool vt_fiber_has_ended(const zend_fiber *fiber)
-{
-    return fiber->context.status == ZEND_FIBER_STATUS_DEAD;
-}
-
-/* Whether the engine is unwinding it, to destroy it. */
-static zend_always_inline bool vt_fiber_is_closing(const zend_fiber *fiber)
-{
-    return fiber->flags & ZEND_FIBER_FLAG_DESTROYED;
 }
 
 /* Fiber::resume(), or start() for a new coroutine. */

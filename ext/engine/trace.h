@@ -2,7 +2,7 @@
 #ifndef VOLTAIC_ENGINE_TRACE_H
 #define VOLTAIC_ENGINE_TRACE_H
 
-#include "ext/compat.h"
+#include "ext/engine/call_stack.h"
 
 typedef struct vt_site {
     zend_string *file; /* Owned; NULL if no PHP code was running. */
@@ -13,7 +13,7 @@ typedef struct vt_site {
 static zend_always_inline void vt_site_capture(vt_site *site)
 {
     const zend_execute_data *frame = EG(current_execute_data);
-    while (frame && !(frame->func && ZEND_USER_CODE(frame->func->type))) {
+    while (frame && !vt_frame_is_user(frame)) {
         frame = frame->prev_execute_data;
     }
     site->file = frame ? zend_string_copy(frame->func->op_array.filename) : NULL;

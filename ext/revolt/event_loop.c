@@ -1,5 +1,6 @@
 /* Revolt\EventLoop: which driver is the current one. */
 #include "ext/engine/call.h"
+#include "ext/engine/closures.h"
 #include "ext/engine/exception.h"
 #include "ext/engine/hooks.h"
 #include "ext/engine/libraries.h"
@@ -117,7 +118,7 @@ static bool bind_to_event_loop(zval *closure, zval *arguments, zval *result)
         Z_OBJCE_P(closure) != zend_ce_closure) {
         return false;
     }
-    zend_function *function = (zend_function *)zend_get_closure_method_def(Z_OBJ_P(closure));
+    zend_function *function = vt_closure_function(Z_OBJ_P(closure));
     if (function->common.fn_flags & (ZEND_ACC_FAKE_CLOSURE | ZEND_ACC_USES_THIS)) {
         return false;
     }

@@ -1,6 +1,7 @@
 /* vt_interrupt_at_next_point(). */
 #include "ext/engine/interrupt_points.h"
 #include "ext/engine/interrupted_frame.h"
+#include "ext/engine/jit_settings.h"
 #include "ext/engine/object.h"
 
 #include <zend_vm.h>

@@ -2,6 +2,7 @@
 
 #include "ext/engine/hooks.h"
 #include "ext/engine/interrupted_frame.h"
+#include "ext/engine/jit_settings.h"
 #include "ext/engine/object.h"
 
 #include <zend_vm.h>

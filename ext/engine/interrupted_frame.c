@@ -2,12 +2,6 @@
 
 #include <zend_vm.h>
 
-bool vt_may_have_jit(void)
-{
-    const char *mode = zend_ini_string_ex(ZEND_STRL("opcache.jit"), false, NULL);
-    return mode && strcasecmp(mode, "disable") != 0 && zend_ini_long(ZEND_STRL("opcache.jit_buffer_size"), false) > 0;
-}
-
 bool vt_ops_jump_to(const zend_op *first, const zend_op *end, const zend_op *target)
 {
     for (const zend_op *op = first; op < end; op++) {

@@ -16,8 +16,6 @@ static inline size_t vt_frame_position(const zend_execute_data *frame)
     return ((uintptr_t)frame->opline - (uintptr_t)frame->func->op_array.opcodes) / sizeof(zend_op);
 }
 
-bool vt_may_have_jit(void);
-
 /* Whether an instruction from FIRST up to END may jump to TARGET. */
 bool vt_ops_jump_to(const zend_op *first, const zend_op *end, const zend_op *target);
 

@@ -1,5 +1,7 @@
 #include "ext/engine/jit_guard.h"
 
+#include "ext/engine/jit_settings.h"
+
 #include <stdatomic.h>
 #include <sys/mman.h>
 
@@ -14,28 +16,12 @@ typedef struct jit_history {
 static jit_history *history;
 ZEND_TLS unsigned long resets_at_start;
 
-static const char *setting(const char *name)
-{
-    const char *value = zend_ini_string_ex((char *)name, strlen(name), false, NULL);
-    return value ? value : "";
-}
-
-static bool has_jit(void)
-{
-    static const char *const off[] = {"", "0", "off", "no", "false", "disable"};
-    for (size_t i = 0; i < sizeof(off) / sizeof(off[0]); i++) {
-        if (strcasecmp(setting("opcache.jit"), off[i]) == 0) {
-            return false;
-        }
-    }
-    return strtol(setting("opcache.jit_buffer_size"), NULL, 10) > 0;
-}
-
 /* It takes effect for the requests that start afterwards. */
 static bool reset_opcache(void)
 {
     zend_function *reset = zend_hash_str_find_ptr(CG(function_table), ZEND_STRL("opcache_reset"));
-    if (!reset || *setting("opcache.restrict_api")) {
+    const char *restriction = zend_ini_string(ZEND_STRL("opcache.restrict_api"), false);
+    if (!reset || (restriction && *restriction)) {
         return false;
     }
     zval result;
@@ -58,7 +44,7 @@ void vt_jit_guard_note(zend_string *path, bool is_native)
         *slot = hash;
         return;
     }
-    if ((*slot != hash && history->resets == resets_at_start) || !has_jit()) {
+    if ((*slot != hash && history->resets == resets_at_start) || !vt_jit_is_on()) {
         return;
     }
     if (*slot == hash && reset_opcache()) {

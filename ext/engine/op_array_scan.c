@@ -1,6 +1,8 @@
 /* Questions about compiled code. */
 #include "ext/engine/op_array.h"
 
+#include "ext/engine/jit_settings.h"
+
 const zend_op *vt_op_array_find(const zend_op_array *op_array, bool (*matches)(const zend_op *opline))
 {
     for (uint32_t i = 0; i < op_array->last; i++) {
@@ -145,10 +147,7 @@ bool vt_op_array_declares_class(const zend_op_array *op_array)
 
 bool vt_op_array_is_for_jit(const zend_op_array *op_array)
 {
-    const char *mode = zend_ini_string(ZEND_STRL("opcache.jit"), false);
-    const char *size = zend_ini_string(ZEND_STRL("opcache.jit_buffer_size"), false);
-    return !op_array->refcount && mode && size && *mode && *size && strcmp(size, "0") != 0 && strcmp(mode, "0") != 0 &&
-           strcasecmp(mode, "off") != 0 && strcasecmp(mode, "disable") != 0;
+    return !op_array->refcount && vt_jit_is_on();
 }
 
 /* A function or method that is no closure would share its static variables with its closures. */

@@ -25,4 +25,14 @@ static inline uint32_t vt_coroutine_id(zend_fiber *fiber)
     return future ? future->std.handle : fiber ? fiber->std.handle : 0;
 }
 
+/* "coroutine #12", or "{main}" for the ID 0. */
+static inline void vt_append_coroutine(smart_str *text, uint32_t id)
+{
+    if (id) {
+        smart_str_append_printf(text, "coroutine #%u", id);
+    } else {
+        smart_str_appends(text, "{main}");
+    }
+}
+
 #endif

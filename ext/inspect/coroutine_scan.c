@@ -2,8 +2,9 @@
 #include "ext/inspect/coroutine_scan.h"
 
 #include "ext/amp/completions.h"
+#include "ext/amp/coroutine_id.h"
+#include "ext/engine/fiber_frames.h"
 #include "ext/engine/live_objects.h"
-#include "ext/inspect/position.h"
 #include "ext/inspect/wake_sources.h"
 #include "ext/revolt/scheduler.h"
 #include "ext/revolt/suspension.h"
@@ -18,13 +19,26 @@ typedef struct scan {
     void *context;
     uint64_t now;
     vt_wake_source *sources;
-    HashTable behind, signals; /* From the handle of a waiter, or of its target, to a number or a list of them. */
+    /* By the handle of a waiter, or of its target: a number or a list of them. */
+    HashTable behind;  /* The ids of the coroutines that are to settle its futures. */
+    HashTable signals; /* The signals that wake it. */
 } scan;
 
 const char *vt_state_name(vt_coroutine_state state)
 {
     static const char *const names[] = {"running", "ready", "queued", "waiting", "suspended"};
     return names[state];
+}
+
+vt_site vt_coroutine_origin(zend_fiber *fiber)
+{
+    const vt_future *future = vt_fiber_future(fiber);
+    if (future && future->site.file) {
+        return future->site;
+    }
+    const vt_runner *runner = fiber ? vt_as_runner(fiber) : NULL;
+    vt_site site = vt_fiber_first_function(fiber);
+    return site.file ? site : vt_closure_site(runner ? runner->job.subject : NULL);
 }
 
 /* Most objects have one number, and there may be very many objects: so a list is made only for a second. */
@@ -51,8 +65,7 @@ static HashTable *related(const HashTable *relation, const zend_object *object)
     return Z_ARR(numbers);
 }
 
-/* Notes that the coroutine behind TASK is also behind all that listens to it, through any map(), catch() or finally().
- */
+/* Records TASK's coroutine as what each of its waiters waits for, also through map(), catch() and finally(). */
 static void note_listeners(scan *self, ZEND_ATTRIBUTE_UNUSED zend_fiber *fiber, vt_future *task)
 {
     zend_ptr_stack futures;
@@ -91,10 +104,15 @@ static const vt_suspension *pending_suspension(zend_fiber *fiber)
     return NULL;
 }
 
+static uint64_t time_until(const scan *self, uint64_t deadline)
+{
+    return deadline == VT_NEVER ? VT_NEVER : MAX(deadline, self->now) - self->now;
+}
+
 static void describe_timer(const scan *self, vt_coroutine_view *view, const vt_watcher *timer)
 {
-    if (timer && timer->enabled && timer->timer.deadline != VT_NEVER) {
-        view->remaining = MAX(timer->timer.deadline, self->now) - self->now;
+    if (timer && timer->enabled) {
+        view->remaining = time_until(self, timer->timer.deadline);
     }
 }
 
@@ -109,7 +127,7 @@ static void describe_waiter(const scan *self, vt_coroutine_view *view, const vt_
     }
     const vt_raw_watch *last = waiter->watch_count ? &waiter->watches[waiter->watch_count - 1] : NULL;
     if (last && last->type && last->is_timer) {
-        view->remaining = MAX(last->timer.deadline, self->now) - self->now;
+        view->remaining = time_until(self, last->timer.deadline);
     }
     if (!target) {
         return;

@@ -42,6 +42,10 @@ typedef struct vt_coroutine_view {
 /* {main} comes first. */
 void vt_coroutine_scan(void (*visit)(const vt_coroutine_view *view, void *context), void *context);
 
+/* The line that made FIBER's future, or else the one on which its function is defined. A NULL fiber means {main}. The
+ * site borrows its file name. */
+vt_site vt_coroutine_origin(zend_fiber *fiber);
+
 const char *vt_state_name(vt_coroutine_state state);
 
 #endif

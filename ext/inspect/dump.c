@@ -1,7 +1,8 @@
 /* Coroutines as text, with those that are doing the same thing in one paragraph: dumps and deadlock reports. */
+#include "ext/amp/coroutine_id.h"
+#include "ext/engine/fiber_frames.h"
 #include "ext/inspect/coroutine_scan.h"
 #include "ext/inspect/inspect.h"
-#include "ext/inspect/position.h"
 #include "ext/inspect/text.h"
 #include "ext/offload/worker_dump.h"
 #include "ext/pool/usage.h"
@@ -78,7 +79,8 @@ static void append_range(smart_str *text, const char *prefix, time_range range, 
 
 static void append_holder(smart_str *text, vt_lock_holder holder)
 {
-    smart_str_append_printf(text, holder.coroutine ? " held by coroutine #%u" : " held by {main}", holder.coroutine);
+    smart_str_appends(text, " held by ");
+    vt_append_coroutine(text, holder.coroutine);
     if (holder.thread) {
         smart_str_append_printf(text, " of %s %d", USING_ZTS ? "thread" : "process", holder.thread);
     }
@@ -117,10 +119,10 @@ static zend_string *describe_wait(const vt_coroutine_view *view)
     if (view->call) {
         smart_str_append_printf(&text, view->is_queued ? " in %s()" : " (%s)", ZSTR_VAL(view->call));
     }
-    if (view->is_queued && view->holder) {
-        smart_str_append_printf(&text, ", which coroutine #%u is using", view->holder);
-    } else if (view->is_queued) {
-        smart_str_appends(&text, ", which {main} is using");
+    if (view->is_queued) {
+        smart_str_appends(&text, ", which ");
+        vt_append_coroutine(&text, view->holder);
+        smart_str_appends(&text, " is using");
     }
     vt_append_site(&text, " made at ", view->future_site);
     return smart_str_extract(&text);
@@ -201,12 +203,13 @@ static void append_group(smart_str *text, const report *self, const group *own)
     if (own->ids.first[0] == 0) {
         smart_str_appends(text, "{main}");
     } else {
-        if (own->ids.count > 1) {
+        if (own->ids.count == 1) {
+            smart_str_append_printf(text, "Coroutine #%u", own->ids.first[0]);
+        } else {
             smart_str_append_printf(text, "%zu coroutines (", own->ids.count);
+            append_ids(text, &own->ids);
+            smart_str_appendc(text, ')');
         }
-        smart_str_appends(text, own->ids.count > 1 ? "" : "Coroutine ");
-        append_ids(text, &own->ids);
-        smart_str_appends(text, own->ids.count > 1 ? ")" : "");
         vt_append_site(text, ", started at ", own->origin);
     }
 
@@ -295,7 +298,8 @@ static void append_pool(const vt_pool *pool, void *text)
     }
 }
 
-zend_string *vt_dump(vt_site interrupted)
+/* INTERRUPTED is the line that the running coroutine is on, if its stack does not say. */
+static zend_string *dump(vt_site interrupted)
 {
     report self = {.interrupted = interrupted};
     gather(&self);
@@ -313,6 +317,16 @@ zend_string *vt_dump(vt_site interrupted)
     vt_workers_visit(append_worker, &text);
     smart_str_appendc(&text, '\n');
     return smart_str_extract(&text);
+}
+
+zend_string *vt_dump(void)
+{
+    return dump((vt_site){0});
+}
+
+zend_string *vt_dump_at_interrupt(void)
+{
+    return dump(vt_interrupted_site(false));
 }
 
 static void append_idle_watchers(smart_str *text, const vt_driver *driver)

@@ -2,7 +2,6 @@
 #include "ext/engine/fibers.h"
 #include "ext/engine/signal_table.h"
 #include "ext/inspect/inspect.h"
-#include "ext/inspect/position.h"
 #include "ext/revolt/watchers.h"
 
 #include <poll.h>
@@ -87,7 +86,7 @@ void vt_dump_signal_interrupt(void)
         is_wanted = true;
     }
     if (is_wanted) {
-        zend_string *dump = vt_dump(vt_interrupted_site(false));
+        zend_string *dump = vt_dump_at_interrupt();
         write_to_stderr(ZSTR_VAL(dump), ZSTR_LEN(dump));
         zend_string_release(dump);
     }

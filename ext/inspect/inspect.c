@@ -2,7 +2,6 @@
 #include "ext/inspect/inspect.h"
 
 #include "ext/engine/hooks.h"
-#include "ext/inspect/position.h"
 #include "ext/offload/worker_dump.h"
 #include "ext/revolt/activity.h"
 
@@ -22,7 +21,7 @@ ZEND_FUNCTION(Voltaic_coroutines)
 ZEND_FUNCTION(Voltaic_dump)
 {
     ZEND_PARSE_PARAMETERS_NONE();
-    RETURN_STR(vt_dump((vt_site){0}));
+    RETURN_STR(vt_dump());
 }
 
 ZEND_FUNCTION(Voltaic_stats)
@@ -46,11 +45,6 @@ static void on_interrupt(zend_execute_data *frame)
     }
 }
 
-static zend_string *dump_at_interrupt(void)
-{
-    return vt_dump(vt_interrupted_site(false));
-}
-
 static void before_sleep(vt_driver *driver)
 {
     vt_dump_signal_before_sleep(driver);
@@ -70,7 +64,7 @@ static void startup(int module_number)
                                         .before_sleep = before_sleep,
                                         .after_sleep = after_sleep,
                                         .explain_deadlock = vt_explain_deadlock};
-    vt_worker_dump_own_coroutines = dump_at_interrupt;
+    vt_worker_dump_own_coroutines = vt_dump_at_interrupt;
     next_interrupt = vt_interrupt_hook(on_interrupt);
 }
 

@@ -3,7 +3,6 @@
 #define VOLTAIC_INSPECT_H
 
 #include "ext/engine/component.h"
-#include "ext/engine/trace.h"
 #include "ext/revolt/driver.h"
 
 extern const vt_component vt_inspect_component;
@@ -11,8 +10,9 @@ extern const vt_component vt_inspect_component;
 /* listing.c */
 void vt_list_coroutines(zval *result);
 
-/* dump.c. INTERRUPTED is the line that the running coroutine is on, if its stack does not say. */
-zend_string *vt_dump(vt_site interrupted);
+/* dump.c */
+zend_string *vt_dump(void);
+zend_string *vt_dump_at_interrupt(void); /* Also gives the line that was interrupted. */
 zend_string *vt_explain_deadlock(const vt_driver *driver);
 
 /* metrics.c */

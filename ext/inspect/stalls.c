@@ -1,7 +1,9 @@
 /* voltaic.stall_threshold_ms: logging turns that hold the loop for too long. */
+#include "ext/amp/coroutine_id.h"
 #include "ext/engine/exception.h"
+#include "ext/engine/fiber_frames.h"
+#include "ext/inspect/coroutine_scan.h"
 #include "ext/inspect/inspect.h"
-#include "ext/inspect/position.h"
 #include "ext/inspect/text.h"
 #include "ext/inspect/watchdog.h"
 #include "ext/offload/environment.h"
@@ -12,27 +14,30 @@
 #define MIN_PERIOD VT_MILLISECOND
 #define MAX_PERIOD (10 * VT_MILLISECOND)
 
-/* Running PHP code serves an interrupt far sooner than this. */
+/* Running PHP code serves an interrupt far sooner than this, so a later one was held up by a built-in call. */
 #define LATE (VT_MILLISECOND / 5)
 
 /* A turn that goes on for this long past the threshold may never end, so it is reported at once too. */
-#define PATIENCE VT_SECOND
+#define EARLY_REPORT_DELAY VT_SECOND
 
 #define REPORT_BURST 10
 #define REPORT_INTERVAL (6 * VT_SECOND)
 
-/* Samples vote for a line with the time since the one before, so one that took most of the turn is sure to win. */
+/* The line on which this turn has spent most of its time, by a majority vote (Boyer-Moore) in which each sample weighs
+ * the time since the one before. */
 typedef struct {
     vt_site site;       /* Owned. */
     zend_string *trace; /* Owned. */
     zend_string *call;  /* Owned: the blocking call on that line, if it could have yielded. */
-    uint64_t lead, sampled_at;
-    bool is_announced;
-} suspect;
+    uint64_t lead;      /* How far it is ahead in the vote. */
+    uint64_t sampled_at;
+    bool is_announced; /* The turn has been reported while it was still going on. */
+} hot_line;
 
 ZEND_TLS uint64_t threshold; /* 0 when off. */
-ZEND_TLS suspect culprit;
-ZEND_TLS uint64_t stall_count, unreported, allowance_full_at;
+ZEND_TLS hot_line hottest;
+ZEND_TLS uint64_t stall_count, unreported;
+ZEND_TLS uint64_t allowance_full_at; /* When a whole burst of reports will be allowed again. */
 
 uint64_t vt_stall_count(void)
 {
@@ -53,28 +58,28 @@ static bool is_loop_held_up(void)
     return false;
 }
 
-static void acquit(void)
+static void clear_line(void)
 {
-    vt_clear_string(&culprit.site.file);
-    vt_clear_string(&culprit.trace);
-    vt_clear_string(&culprit.call);
+    vt_clear_string(&hottest.site.file);
+    vt_clear_string(&hottest.trace);
+    vt_clear_string(&hottest.call);
 }
 
 static void next_turn(void)
 {
-    acquit();
-    culprit = (suspect){0};
+    clear_line();
+    hottest = (hot_line){0};
     vt_watchdog_next_turn();
 }
 
-static void accuse(vt_site site, bool with_trace)
+static void set_line(vt_site site, bool with_trace)
 {
-    acquit();
-    culprit.site = (vt_site){site.file ? zend_string_copy(site.file) : NULL, site.line};
+    clear_line();
+    hottest.site = (vt_site){site.file ? zend_string_copy(site.file) : NULL, site.line};
     if (with_trace) {
         zval trace;
         vt_fiber_trace(EG(active_fiber), &trace);
-        culprit.trace = vt_trace_format(Z_ARR(trace));
+        hottest.trace = vt_trace_format(Z_ARR(trace));
         zval_ptr_dtor_nogc(&trace);
     }
 }
@@ -92,20 +97,20 @@ static vt_site thrown_site(zend_object *exception)
 
 static void sample(uint64_t start, uint64_t now, bool is_late)
 {
-    uint64_t weight = now - MAX(start, culprit.sampled_at);
-    culprit.sampled_at = now;
+    uint64_t weight = now - MAX(start, hottest.sampled_at);
+    hottest.sampled_at = now;
     vt_site site = EG(exception) ? thrown_site(EG(exception)) : vt_interrupted_site(is_late);
     if (!site.file) {
         return;
     }
-    if (site.file == culprit.site.file && site.line == culprit.site.line) {
-        culprit.lead += weight;
-    } else if (weight < culprit.lead) {
-        culprit.lead -= weight;
+    if (site.file == hottest.site.file && site.line == hottest.site.line) {
+        hottest.lead += weight;
+    } else if (weight < hottest.lead) {
+        hottest.lead -= weight;
     } else {
-        culprit.lead = weight - culprit.lead;
-        accuse(site, !EG(exception));
-        culprit.call = vt_take_slow_call();
+        hottest.lead = weight - hottest.lead;
+        set_line(site, !EG(exception));
+        hottest.call = vt_take_slow_call();
     }
 }
 
@@ -123,23 +128,22 @@ static void report(const char *tense, uint64_t duration, const char *preposition
     smart_str text = {0};
     smart_str_append_printf(&text, "Voltaic: the event loop %s blocked for ", tense);
     vt_append_duration(&text, duration);
-    vt_append_site(&text, preposition, culprit.site);
+    vt_append_site(&text, preposition, hottest.site);
+    smart_str_appends(&text, " by ");
+    vt_append_coroutine(&text, vt_coroutine_id(EG(active_fiber)));
     if (EG(active_fiber)) {
-        smart_str_append_printf(&text, " by coroutine #%u", vt_coroutine_id(EG(active_fiber)));
         vt_append_site(&text, ", started at ", vt_coroutine_origin(EG(active_fiber)));
-    } else {
-        smart_str_appends(&text, " by {main}");
     }
     if (unreported) {
         smart_str_append_printf(&text, " (%" PRIu64 " earlier stalls were not logged)", unreported);
         unreported = 0;
     }
-    if (culprit.trace) {
-        vt_append_trace(&text, culprit.trace);
+    if (hottest.trace) {
+        vt_append_trace(&text, hottest.trace);
     }
-    if (culprit.call) {
+    if (hottest.call) {
         smart_str_append_printf(&text, "\n    Inside Voltaic\\yielding(), %s() would let other coroutines run.",
-                                ZSTR_VAL(culprit.call));
+                                ZSTR_VAL(hottest.call));
     }
     smart_str_0(&text);
     php_log_err(ZSTR_VAL(text.s));
@@ -157,10 +161,10 @@ static void take_sample(void)
         return;
     }
     uint64_t now = vt_now();
-    uint64_t running_for = MAX(start, culprit.sampled_at) - start; /* Not counting a call that has just returned. */
+    uint64_t running_for = MAX(start, hottest.sampled_at) - start; /* Not counting a call that has just returned. */
     sample(start, now, now - asked_at > LATE);
-    if (!culprit.is_announced && running_for > threshold + PATIENCE && may_report(now)) {
-        culprit.is_announced = true;
+    if (!hottest.is_announced && running_for > threshold + EARLY_REPORT_DELAY && may_report(now)) {
+        hottest.is_announced = true;
         report("has been", now - start, " at ");
     }
 }
@@ -172,7 +176,7 @@ void vt_stalls_interrupt(void)
     vt_clear_string(&unused);
 }
 
-static void conclude(uint64_t start, uint64_t now)
+static void count_stall(uint64_t start, uint64_t now)
 {
     stall_count++;
     if (!may_report(now)) {
@@ -182,9 +186,9 @@ static void conclude(uint64_t start, uint64_t now)
     if (EG(exception)) {
         sample(start, now, true);
     }
-    bool is_located = culprit.site.file != NULL;
+    bool is_located = hottest.site.file != NULL;
     if (!is_located) {
-        accuse(vt_interrupted_site(false), true);
+        set_line(vt_interrupted_site(false), true);
     }
     report("was", now - start, is_located ? " at " : " before ");
 }
@@ -208,7 +212,7 @@ void vt_stalls_turn_ended(void)
 {
     uint64_t start = vt_watchdog_turn_start(), now = vt_now();
     if (start && now - start >= threshold && is_loop_held_up()) {
-        conclude(start, now);
+        count_stall(start, now);
     }
     next_turn();
     if (threshold) {

@@ -1,5 +1,7 @@
 #include "ext/pool/usage.h"
 
+#include "ext/amp/coroutine_id.h"
+
 #define SHOWN_BORROWERS 32
 
 ZEND_TLS vt_list pools; /* All zeros before the first. */
@@ -53,10 +55,6 @@ void vt_pool_append_borrowers(smart_str *text, const vt_pool *pool)
             return;
         }
         smart_str_appends(text, count++ ? ", " : ", held by ");
-        if (resource->borrower) {
-            smart_str_append_printf(text, "coroutine #%u", resource->borrower);
-        } else {
-            smart_str_appends(text, "{main}");
-        }
+        vt_append_coroutine(text, resource->borrower);
     }
 }

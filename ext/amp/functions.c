@@ -1,7 +1,7 @@
 /* The functions in the Amp and Amp\Internal namespaces. */
 #include "ext/amp/amp.h"
 #include "ext/amp/future.h"
-#include "ext/engine/call.h"
+#include "ext/engine/arguments.h"
 #include "ext/engine/parameters.h"
 #include "ext/engine/settings.h"
 #include "ext/wait/wait.h"

@@ -90,17 +90,17 @@ zend_array *vt_properties_read(zend_object *object)
     const zval *trace = is_throwable(object->ce) ? vt_exception_slot(object, ZEND_STR_TRACE) : NULL;
     zend_string *name;
     zend_ulong index;
-    ZEND_HASH_FOREACH_KEY_VAL_IND(properties, index, name, value)
-    if (value == trace && Z_TYPE_P(value) == IS_ARRAY) {
-        ZVAL_ARR(&bare_trace, vt_trace_without_arguments(Z_ARR_P(value)));
-        zend_hash_update(copy, name, &bare_trace);
-    } else {
-        put_property(copy, name, index, value);
-    }
-ZEND_HASH_FOREACH_END
-();
-zend_release_properties(properties);
-return copy;
+    ZEND_HASH_FOREACH_KEY_VAL(properties, index, name, value)
+        ZVAL_DEINDIRECT(value);
+        if (value == trace && Z_TYPE_P(value) == IS_ARRAY) {
+            ZVAL_ARR(&bare_trace, vt_trace_without_arguments(Z_ARR_P(value)));
+            zend_hash_update(copy, name, &bare_trace);
+        } else if (!Z_ISUNDEF_P(value)) {
+            put_property(copy, name, index, value);
+        }
+    ZEND_HASH_FOREACH_END();
+    zend_release_properties(properties);
+    return copy;
 }
 
 static zend_property_info *find_own_property(const zend_class_entry *class, const char *name, size_t length)

@@ -103,8 +103,7 @@ static bool blames_service(zend_object *exception)
     if (!vt_is_cancellation(exception)) {
         return true;
     }
-    zval storage;
-    zval *cause = zend_read_property_ex(zend_ce_exception, exception, ZSTR_KNOWN(ZEND_STR_PREVIOUS), true, &storage);
+    const zval *cause = vt_exception_slot(exception, ZEND_STR_PREVIOUS);
     return Z_TYPE_P(cause) == IS_OBJECT && instanceof_function(Z_OBJCE_P(cause), vt_amp_timeout_exception_class);
 }
 

@@ -60,7 +60,7 @@ ZEND_METHOD(Voltaic_NativeDriver, defer)
         Z_PARAM_OBJ_OF_CLASS(closure, zend_ce_closure)
     ZEND_PARSE_PARAMETERS_END();
     vt_driver *driver = target(INTERNAL_FUNCTION_PARAM_PASSTHRU);
-    return_id(return_value, driver ? vt_watcher_defer(driver, NULL, closure) : NULL);
+    return_id(return_value, driver ? vt_watcher_defer(driver, closure) : NULL);
 }
 
 static zend_always_inline void add_timer(INTERNAL_FUNCTION_PARAMETERS, vt_watcher_kind kind)

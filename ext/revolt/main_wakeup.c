@@ -91,7 +91,7 @@ zend_never_inline void vt_report_exception(vt_runner *runner)
         wake_main_with_uncaught(driver, vt_uncaught_in_job(&runner->job, exception), exception, &runner->job);
         return;
     }
-    handler->job = (vt_job){&vt_call_job, vt_retain(driver->error_handler), {{0}, {0}, {0}}};
+    handler->job = (vt_job){.type = &vt_call_job, .subject = vt_retain(driver->error_handler)};
     ZVAL_OBJ(&handler->job.value, exception);
     Z_EXTRA(handler->job.value) = VT_ARGUMENTS_INLINE;
     zend_fiber_transfer transfer;

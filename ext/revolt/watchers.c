@@ -37,9 +37,9 @@ static zend_always_inline vt_watcher *add(vt_driver *driver, vt_watcher_kind kin
     return watcher;
 }
 
-vt_watcher *vt_watcher_defer(vt_driver *driver, const vt_job_type *type, zend_object *subject)
+vt_watcher *vt_watcher_defer(vt_driver *driver, zend_object *closure)
 {
-    return add(driver, VT_DEFER, type, subject);
+    return add(driver, VT_DEFER, NULL, closure);
 }
 
 vt_watcher *vt_watcher_timer(vt_driver *driver, vt_watcher_kind kind, double seconds, const vt_job_type *type,

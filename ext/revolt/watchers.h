@@ -39,8 +39,8 @@ typedef struct vt_watcher {
     };
 } vt_watcher;
 
-/* Each takes its own reference to SUBJECT. Those that check their input return NULL after an exception. */
-vt_watcher *vt_watcher_defer(vt_driver *driver, const vt_job_type *type, zend_object *subject);
+/* Each takes its own reference to CLOSURE or SUBJECT. Those that check their input return NULL after an exception. */
+vt_watcher *vt_watcher_defer(vt_driver *driver, zend_object *closure);
 vt_watcher *vt_watcher_timer(vt_driver *driver, vt_watcher_kind kind, double seconds, const vt_job_type *type,
                              zend_object *subject);
 vt_watcher *vt_watcher_stream(vt_driver *driver, vt_watcher_kind kind, zval *stream, const vt_job_type *type,
@@ -78,8 +78,7 @@ void vt_watchers_activate(vt_driver *driver);
 
 void vt_watcher_mark_due(vt_driver *driver, vt_watcher *watcher);
 
-/* The next watcher that is due and has not been disabled since, or NULL. May run destructors, and leave an exception.
- */
+/* The next due watcher that has not been disabled since, or NULL. May run destructors, and leave an exception. */
 vt_watcher *vt_watchers_take_due(vt_driver *driver);
 
 /* Fills the empty JOB with the watcher's callback and runs it. The caller releases the job. */

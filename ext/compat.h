@@ -41,7 +41,7 @@ static zend_always_inline zend_object *vt_weak_referent(const zend_object *refer
     return *(zend_object *const *)((const char *)reference - reference->handlers->offset);
 }
 
-/* Later, the compiler replaces the type `self` with the class's name. */
+/* From 8.5, the compiler replaces the type `self` with the class's name. */
 #define VT_REFLECTS_SELF (PHP_VERSION_ID < 80500)
 
 #if PHP_VERSION_ID < 80400

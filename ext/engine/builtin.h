@@ -32,7 +32,8 @@ typedef struct vt_silence {
     zend_object *exception;
     zend_execute_data *frame;
     zend_error_info last_error;
-    /* An exception needs a frame to be thrown in, and would redirect a PHP function's. A warning needs its name. */
+    /* The running frame meanwhile. An exception thrown with no frame is fatal, and one thrown in a frame of PHP code
+     * makes that frame unwind. A warning reads the function's name. */
     zend_function own_function;
     zend_execute_data own_frame;
 } vt_silence;

@@ -22,7 +22,7 @@ zend_class_entry *vt_class_declare(zend_string *key, const zend_string *path, ui
 /* The class that has been declared under KEY, or NULL. Loads nothing. */
 zend_class_entry *vt_class_declared(const char *key, size_t length);
 
-/* The request's declared classes that come from files. One with an ALIAS is listed under another name than its own. */
+/* Is shown the request's named classes that are written in PHP. IS_ALIAS says that KEY comes from class_alias(). */
 typedef void vt_class_visitor(void *data, zend_string *key, const zend_class_entry *class, bool is_alias);
 
 /* Tells whether classes have been declared since a listing. All zeros is before any. */

@@ -244,8 +244,7 @@ void vt_declaration_compare(const vt_declaration *declaration, vt_library_copy *
     copy->is_present = true;
     copy->is_amp_2 |= vt_declaration_is_amp_2(declaration);
     if (!ours) {
-        /* The program can declare a new helper itself, but a new part of the API may depend on the library's insides.
-         */
+        /* A new helper can be left to the program, but a new part of the API may need the library's insides. */
         if (!strstr(ZSTR_VAL(declaration->key), "\\internal\\")) {
             note_difference(copy, declaration, "a new", NULL);
         }

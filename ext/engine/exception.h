@@ -35,7 +35,8 @@ void vt_exception_restore(vt_stash stash);
 void vt_exception_init(zend_object *exception, zend_string *message, zend_long code, zend_object *previous);
 zend_object *vt_exception_new(zend_class_entry *class, zend_string *message, zend_long code, zend_object *previous);
 
-/* The same for a built-in CLASS and a CAUSE that was just made here, whose backtrace it shares. */
+/* vt_exception_new() for a built-in CLASS, without taking a backtrace: it shares the file, line and trace of CAUSE, its
+ * previous, which the caller has just made. */
 zend_object *vt_exception_wrap(zend_class_entry *class, zend_string *message, zend_object *cause);
 
 /* Where one of Exception's or Error's own properties is kept. Going straight there runs no __get() or hook. */

@@ -9,9 +9,10 @@ static zend_object_get_gc_t engine_get_gc;
 static zend_object_dtor_obj_t engine_destroy;
 static int (*next_collect)(void);
 
-/* Before 8.2.24, and in early 8.3 releases, it does not. A fiber that waits in Future::await() or
- * Suspension::suspend() then seems to be held from outside, and is never collected. This asks the engine and not its
- * version, because distributions backport fixes, and a value that is reported twice is freed while in use. */
+/* Before 8.2.24, and in early 8.3 releases, the engine does not show the collector the $this of a built-in method's
+ * frame. A fiber that waits in Future::await() or Suspension::suspend() then seems to be held from outside, and is
+ * never collected. This tries the engine and ignores its version, because distributions backport fixes, and a value
+ * that is reported twice is freed while in use. */
 static bool engine_reports_built_in_frames(void)
 {
     zend_object object = {0};
@@ -66,7 +67,7 @@ static const zend_op *current_instruction(void)
     return frame->opline->opcode == ZEND_HANDLE_EXCEPTION ? EG(opline_before_exception) : frame->opline;
 }
 
-/* If the frame is now about to handle an exception, old or new, that arose at INSTRUCTION. */
+/* If the running frame is about to handle an exception, old or new, marks INSTRUCTION as the one that threw it. */
 static void restore_instruction(const zend_op *instruction)
 {
     if (instruction && EG(current_execute_data)->opline->opcode == ZEND_HANDLE_EXCEPTION) {

@@ -2,7 +2,7 @@
 
 #include <pthread.h>
 
-/* It names the function, since disable_functions may free that at any time. */
+/* Keeps the function's name and not its address, since disable_functions may free the function at any time. */
 typedef struct function_hook {
     struct function_hook *earlier;
     HashTable *methods; /* NULL for the table of functions, which moves after startup on ZTS. */

@@ -25,8 +25,7 @@ typedef struct vt_library_copy {
     char difference[128]; /* The first thing that it has and we lack. Empty for another major version. */
 } vt_library_copy;
 
-/* Stands aside if COPY, found at PATH, is foreign. Returns false after throwing an Error, if it is too late for that.
- */
+/* Stands aside if COPY, found at PATH, is foreign. If it is too late for that, throws an Error and returns false. */
 bool vt_library_found(vt_library library, const vt_library_copy *copy, const char *path);
 
 /* Whether the program's declaration of NAME should run. If not, ours is the one that it has declared. */

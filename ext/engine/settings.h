@@ -26,10 +26,10 @@ void vt_setting_register(const vt_setting *setting, int module_number);
  */
 bool vt_setting_read(const vt_setting *setting, zend_long *value, zend_class_entry *error);
 
-/* For settings with handlers of their own. The first moves TEXT, which may be NULL, past the blanks and quotes that
- * may stand around any value, and returns the length without them. The second reads what is left, unless that is
- * not of SETTING's unit and range. */
+/* Moves TEXT, which may be NULL, past leading blanks and quotes, and returns its length without trailing ones. */
 size_t vt_setting_trim(const char **text);
+
+/* Reads trimmed TEXT. False unless it is of SETTING's unit and range. */
 bool vt_setting_parse(const vt_setting *setting, const char *text, size_t length, zend_long *value);
 
 /* getenv(), as PHP code sees it: owned, or NULL if the variable is unset, empty or "0". */

@@ -118,7 +118,7 @@ static ZEND_NAMED_FUNCTION(get_contents_hook)
     RETURN_STRINGL_FAST(buffer, length);
 }
 
-/* It can end reading faster than anything can arrive. */
+/* Shutting a socket down ends its reading at once, so the last peek no longer holds. */
 static ZEND_NAMED_FUNCTION(shutdown_hook)
 {
     empty_until = 0;

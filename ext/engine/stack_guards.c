@@ -57,7 +57,7 @@ static size_t budget(void)
     return pairs;
 }
 
-/* The spare mappings have room for the slabs of as many stacks as can be guarded at once, but not for more. */
+/* While every stack has its guard, the slabs fit in SPARE_MAPPINGS. With more stacks than that, they count too. */
 static bool is_over_budget(void)
 {
     return mapped_guards + (has_removed ? slabs : 0) >= budget();
@@ -132,12 +132,13 @@ bool vt_guard(vt_stack *stack)
 {
     ZEND_ASSERT(stack->guard == VT_UNGUARDED && "A guard is counted once");
     size_t page = zend_get_page_size();
-    if (has_guard_regions && madvise(stack->bottom - page, page, MADV_GUARD_INSTALL) == 0) { /* Not if it is locked. */
+    /* The kernel refuses a guard region in locked memory. */
+    if (has_guard_regions && madvise(stack->bottom - page, page, MADV_GUARD_INSTALL) == 0) {
         stack->guard = VT_GUARD_REGION;
         return true;
     }
 
-    /* Two for one, so that the number falls as slabs are added. */
+    /* Two guards go for each new one, since new slabs take from the budget too. */
     for (int i = 0; i < 2 && removable_count > MIN_GUARDS && is_over_budget(); i++) {
         remove_oldest_guard();
     }

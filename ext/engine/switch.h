@@ -22,13 +22,13 @@ extern __attribute__((visibility("hidden"))) bool vt_can_switch_directly;
 
 void vt_switch_startup(void);
 
-/* Boost.Context, which the engine exports by accident. Weak, since an update of PHP may hide it under a built module.
- */
+/* Boost.Context's transfer_t. */
 typedef struct vt_arrival {
     void *handle;
     zend_fiber_transfer *transfer;
 } vt_arrival;
 
+/* The engine exports these by accident. Weak, since an update of PHP may hide them from a module that is built. */
 extern __attribute__((weak)) void *make_fcontext(void *top, size_t size, void (*entry)(vt_arrival));
 extern __attribute__((weak)) vt_arrival jump_fcontext(void *handle, zend_fiber_transfer *transfer);
 

@@ -27,8 +27,7 @@ static void withdraw_file_name(ZEND_ATTRIBUTE_UNUSED zend_fiber_context *from,
     }
 }
 
-/* In its develop mode Xdebug adds a property to each exception that is thrown, which ours would refuse with an Error.
- */
+/* In develop mode, Xdebug adds a property to each thrown exception, which ours would refuse with an Error. */
 static void allow_properties_on_exceptions(void)
 {
     zend_class_entry *class;

@@ -19,7 +19,7 @@ typedef struct vt_resource {
     zend_long held; /* Copies in the pool's hands: idle, in a callback, or inside with(). */
     uint64_t probe; /* The breaker's probe number that went out with one of them, or 0. */
     vt_resource_place place; /* Serves one copy; any others allocate theirs. */
-    /* Copies that release() may bring back. Next to `held`, compilers update both in one load that stalls. */
+    /* Copies that release() may bring back. Kept apart from `held`: compilers would merge their loads, which stalls. */
     zend_long lent;
     uint32_t borrower; /* The id of the coroutine that last acquired it. */
     bool is_borrowed;  /* Until it is queued again. */

@@ -83,7 +83,7 @@ bool vt_raw_watch_deadline(vt_raw_watch *watch, uint64_t deadline, const vt_job_
                vt_watch_timer(&watch->watch, (double)vt_time_left(deadline) / VT_SECOND, false, type, subject);
     }
     watch->timer = (vt_timer){.deadline = deadline, .is_raw = true};
-    /* Deadlines are about as far off as the last one, so they share one chain where they can. */
+    /* One made-up interval for all, so that they share a chain of timers: deadlines mostly come in order. */
     vt_timers_add(&driver->timers, &watch->timer, VT_NEVER - 1);
     attach(watch, driver, type, subject);
     return true;

@@ -1,4 +1,4 @@
-/* One turn of the loop. Callbacks become due in the originals' order: defers, signals, reads, writes, timers. */
+/* One tick of the loop. Callbacks become due in the originals' order: defers, signals, reads, writes, timers. */
 #include "ext/engine/hooks.h"
 #include "ext/engine/stacks.h"
 #include "ext/revolt/activity.h"

@@ -6,20 +6,18 @@
 
 extern zend_class_entry *vt_cancellation_class, *vt_cancelled_exception_class;
 
-/* Each returns a new CancelledException, and borrows its argument. */
-/* PREVIOUS may be NULL. */
+/* Each returns a new CancelledException, and borrows its argument. PREVIOUS may be NULL, and CAUSE is as for
+ * vt_exception_wrap(). */
 zend_object *vt_cancelled_exception(zend_object *previous);
-/* CAUSE is as for vt_exception_wrap(). */
 zend_object *vt_cancelled_exception_for(zend_object *cause);
 
-/* What a cancelled offload task is thrown is of this class, which ext/offload registers, and has this message. */
+/* The class, which ext/offload registers, and the message of the exception that is thrown into a cancelled task. */
 extern zend_class_entry *vt_task_cancellation_class;
 #define VT_TASK_CANCELLED "Async task cancelled"
 
 bool vt_is_task_cancellation(zend_object *exception);
 
-/* Whether EXCEPTION says that a result is no longer wanted, by Amp's means or a task's, and not that anything failed.
- */
+/* Whether EXCEPTION is Amp's cancellation or a task's: a result is no longer wanted, and nothing has failed. */
 bool vt_is_cancellation(zend_object *exception);
 
 typedef struct vt_subscription {

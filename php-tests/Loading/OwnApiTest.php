@@ -12,8 +12,7 @@ final class OwnApiTest extends TestCase
 {
     private static function output(Vendor $vendor, string $code, array $ini = []): string
     {
-        return Php::code("require '$vendor->autoloader'; $code")->withoutComposer()
-            ->ini($ini + ['error_log' => $vendor->path('log')])->env(['ASYNC_WORKERS' => '1'])->output();
+        return $vendor->program($code)->ini($ini)->output();
     }
 
     public static function releases(): array

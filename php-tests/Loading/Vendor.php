@@ -6,6 +6,7 @@ namespace Voltaic\Tests\Loading;
 
 use PHPUnit\Framework\Assert;
 use Voltaic\Tests\Support\Environment;
+use Voltaic\Tests\Support\Php;
 use Voltaic\Tests\Support\TemporaryDirectory;
 
 /** A copy of the suite's vendor/, whose Amp and Revolt can be made into other releases. */
@@ -22,7 +23,7 @@ final class Vendor
         $this->directory = new TemporaryDirectory();
         $this->autoloader = "{$this->directory->path}/vendor/autoload.php";
         $source = dirname(realpath(Environment::AUTOLOADER));
-        $files = [...glob("$source/autoload.php"), ...glob("$source/composer/*.php")];
+        $files = ["$source/autoload.php", ...glob("$source/composer/*.php")];
         foreach ([self::AMP, self::REVOLT] as $package) {
             array_push($files, ...glob("$source/$package/src/*.php"), ...glob("$source/$package/src/*/*.php"));
             array_push($files, ...glob("$source/$package/src/*/*/*.php"));
@@ -32,6 +33,13 @@ final class Vendor
         }
         // The other packages are left out, and so are the files that they load eagerly.
         $this->edit('composer/autoload_static.php', "~^ +'\w{32}' => (?!.*/amphp/amp/).*\n~m", '');
+    }
+
+    /** Runs the code on this copy, with one worker, logging to path('log'). */
+    public function program(string $code): Php
+    {
+        return Php::code("require '$this->autoloader'; $code")->withoutComposer()
+            ->ini(['error_log' => $this->path('log')])->env(['ASYNC_WORKERS' => '1']);
     }
 
     /** Amp 3.99.0, with Future::isPending(). */
@@ -54,7 +62,7 @@ final class Vendor
         return $this->edit('composer/installed.php', $pattern, $version);
     }
 
-    public function addMember(string $file, string $code): self
+    private function addMember(string $file, string $code): self
     {
         return $this->edit($file, '~^}\s*\z~m', addcslashes($code, '\\$') . "\n}\n");
     }

@@ -29,21 +29,15 @@ final class VersionsTest extends TestCase
     private const OWN_AMP = '20 theirs ours';
     private const OWN_BOTH = '20 theirs theirs';
 
-    private static function program(Vendor $vendor, string $code = self::PROGRAM): Php
-    {
-        return Php::code("require '$vendor->autoloader'; $code")->withoutComposer()
-            ->ini(['error_log' => $vendor->path('log')])->env(['ASYNC_WORKERS' => '1']);
-    }
-
     /** @dataProvider \Voltaic\Tests\Support\Php::opcacheModes */
     public function testNewerReleasesRunWhole(array $opcache): void
     {
         $vendor = (new Vendor())->withNewerAmp();
         $code = self::PROGRAM . 'echo Amp\async(fn () => 1)->isPending();';
-        self::assertSame(self::OWN_AMP . '1', self::program($vendor, $code)->ini($opcache)->output());
+        self::assertSame(self::OWN_AMP . '1', $vendor->program($code)->ini($opcache)->output());
 
         $vendor = (new Vendor())->withNewerRevolt();
-        $program = self::program($vendor, self::PROGRAM . 'echo Revolt\EventLoop::isIdle();');
+        $program = $vendor->program(self::PROGRAM . 'echo Revolt\EventLoop::isIdle();');
         self::assertSame(self::OWN_BOTH . '1', $program->ini($opcache)->output());
         self::assertSame(self::OWN_BOTH . '1', $program->ini(['opcache.jit' => 'function'])->output());
     }
@@ -51,7 +45,7 @@ final class VersionsTest extends TestCase
     public function testLogAndPhpinfoGiveBothVersions(): void
     {
         $vendor = (new Vendor())->withNewerAmp();
-        $info = self::program($vendor, '(new ReflectionExtension("voltaic"))->info();')->output();
+        $info = $vendor->program('(new ReflectionExtension("voltaic"))->info();')->output();
         $reason = 'implements amphp/amp 3.1.3, but ' . $vendor->path(Vendor::AMP)
             . ' is version 3.99.0, which has a new or changed Amp\Future::isPending';
         self::assertStringContainsString('amphp/amp => standing aside: Voltaic', $info);
@@ -69,7 +63,7 @@ final class VersionsTest extends TestCase
         $vendor = (new Vendor())->version(Vendor::AMP, 'v3.1.99')->version(Vendor::REVOLT, 'dev-main');
         $package = str_starts_with($file, 'EventLoop') ? Vendor::REVOLT : Vendor::AMP;
         $vendor->edit("$package/src/$file", $from, $to);
-        self::assertSame($expected, self::program($vendor)->output());
+        self::assertSame($expected, $vendor->program(self::PROGRAM)->output());
         self::assertSame($expected !== self::NATIVE, is_file($vendor->path('log')));
     }
 
@@ -95,16 +89,17 @@ final class VersionsTest extends TestCase
 
     public function testOtherMajorVersionsRunOnTheirOwnCode(): void
     {
-        $vendor = new Vendor();
-        self::assertSame(self::OWN_AMP, self::program($vendor->version(Vendor::AMP, 'v4.0.0'))->output());
-        self::assertSame(self::OWN_BOTH, self::program($vendor->version(Vendor::REVOLT, 'v0.2.5'))->output());
+        $vendor = (new Vendor())->version(Vendor::AMP, 'v4.0.0');
+        self::assertSame(self::OWN_AMP, $vendor->program(self::PROGRAM)->output());
+        $vendor->version(Vendor::REVOLT, 'v0.2.5');
+        self::assertSame(self::OWN_BOTH, $vendor->program(self::PROGRAM)->output());
     }
 
     public function testVersionsAreNotNeeded(): void
     {
         $vendor = (new Vendor())->withNewerRevolt();
         unlink($vendor->path('composer/installed.php'));
-        self::assertSame(self::OWN_BOTH, self::program($vendor)->output());
+        self::assertSame(self::OWN_BOTH, $vendor->program(self::PROGRAM)->output());
     }
 
     public function testParentBoundBeforeTheAutoloaderIsTheOneThatIsCaught(): void
@@ -113,7 +108,7 @@ final class VersionsTest extends TestCase
             try { throw new Late(); } catch (Amp\TimeoutException) { echo "caught"; }';
         $vendor = (new Vendor())->version(Vendor::AMP, 'v4.0.0');
         foreach ([Php::OPCACHE['opcache off'], Php::OPCACHE['opcache on']] as $opcache) {
-            self::assertSame('caught', self::program($vendor, $code)->ini($opcache)->output());
+            self::assertSame('caught', $vendor->program($code)->ini($opcache)->output());
         }
     }
 
@@ -186,7 +181,7 @@ final class VersionsTest extends TestCase
                 'opcache.preload' => $vendor->directory->write('preload.php', Php::source($script)),
                 'opcache.preload_user' => posix_getpwuid(posix_geteuid())['name'],
             ];
-            self::assertSame($expected, self::program($vendor, 'app();')->ini($ini)->output());
+            self::assertSame($expected, $vendor->program('app();')->ini($ini)->output());
         }
     }
 

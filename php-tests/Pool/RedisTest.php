@@ -13,8 +13,7 @@ use Async\CircuitBreakerState;
 use Async\Pool;
 use Async\ServiceUnavailableException;
 use Voltaic\ConsecutiveFailures;
-use Voltaic\Tests\Support\Process;
-use Voltaic\Tests\Support\TemporaryDirectory;
+use Voltaic\Tests\Support\Server;
 
 use function Amp\async;
 use function Amp\delay;
@@ -23,15 +22,6 @@ use function Amp\delay;
 final class RedisTest extends PoolTestCase
 {
     private const CLIENTS = 1000;
-
-    private static function startRedis(int $port): Process
-    {
-        $directory = new TemporaryDirectory();
-        $options = ['--bind', '127.0.0.1', '--port', "$port", '--save', '', '--dir', $directory->path];
-        $redis = new Process(['redis-server', ...$options], timeout: 120, directory: $directory);
-        $redis->waitUntil(fn () => str_contains($redis->stdout(), 'Ready to accept connections'));
-        return $redis;
-    }
 
     /** Sends a command whose reply is a bulk string. */
     private static function ask(Socket $connection, string $command): string
@@ -51,11 +41,8 @@ final class RedisTest extends PoolTestCase
 
     public function testServiceResumesAfterAnOutage(): void
     {
-        $listener = stream_socket_server('tcp://127.0.0.1:0');
-        $address = stream_socket_get_name($listener, false);
-        $port = parse_url("tcp://$address", PHP_URL_PORT);
-        fclose($listener);
-        $redis = self::startRedis($port);
+        $redis = new Server(Server::REDIS);
+        $address = "127.0.0.1:$redis->port";
 
         $open = $mostOpen = $attempts = $refused = 0;
         $pool = new Pool(
@@ -76,7 +63,6 @@ final class RedisTest extends PoolTestCase
             healthcheckInterval: 50,
         );
         $pool->setCircuitBreakerStrategy(new ConsecutiveFailures(threshold: 5, cooldown: 0.05));
-        $pid = self::info($pool, 'process_id');
 
         $served = $replies = [];
         $running = true;
@@ -101,8 +87,7 @@ final class RedisTest extends PoolTestCase
             self::until($everyoneIsServed);
             self::assertSame([10, 10, 0], [self::info($pool, 'connected_clients'), $attempts, $refused]);
 
-            posix_kill($pid, SIGKILL);
-            $redis->wait(SIGKILL);
+            $redis->kill();
             self::until(fn () => $pool->getState() === CircuitBreakerState::INACTIVE);
             [$attempts, $refused, $since] = [0, 0, hrtime(true)];
             self::until(function () use (&$refused, &$open): bool {
@@ -112,7 +97,7 @@ final class RedisTest extends PoolTestCase
             self::assertLessThanOrEqual(12 + 2 * (hrtime(true) - $since) / 50e6, $attempts);
 
             $served = [];
-            $redis = self::startRedis($port);
+            $redis->start();
             self::until($everyoneIsServed);
             self::assertSame(CircuitBreakerState::ACTIVE, $pool->getState());
         } finally {

@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace Voltaic\Tests\Support;
 
 /**
- * A private server on a free loopback port, for tests in `@group servers`:
+ * A private server on a free loopback port. Only Redis is sure to be installed outside `@group servers`.
  *
  *     $pdo = new PDO(Server::shared(Server::MYSQL)->dsn());
  *

@@ -28,7 +28,7 @@ final class Manual
         $pattern = '/^ *```php\n(.*?)^ *```$(?:\s*^```text\n(.*?)^```$)?/ms';
         preg_match_all($pattern, $page, $blocks, PREG_SET_ORDER | PREG_OFFSET_CAPTURE | PREG_UNMATCHED_AS_NULL);
         foreach ($blocks as [[, $offset], [$code], [$output]]) {
-            if ($output === null && preg_match_all('~^echo .*"\\\\n"; // (.*)$~m', $code, $comments)) {
+            if ($output === null && preg_match_all('~^ *echo .*\\\\n"; // (.*)$~m', $code, $comments)) {
                 $output = implode("\n", $comments[1]) . "\n";
             }
             $line = substr_count($page, "\n", 0, $offset) + 1;

@@ -63,10 +63,17 @@ final class ScriptsTest extends TestCase
         $page = "```php\nA\n```\n\n```text\na\n```\n"
             . "```php\necho 1, \"\\n\"; // 1\n```\n"
             . "```php\nB\n```\n\n```text\n3 ms at /app/b.php\n```\n"
-            . "```php\nC\n```\n\nProse.\n\n```text\nunrelated\n```\n";
+            . "```php\nC\n```\n\nProse.\n\n```text\nunrelated\n```\n"
+            . "```php\n{\n    echo \"d\\n\"; // d\n}\n```\n";
 
         self::assertSame(
-            [1 => ["A\n", "a\n"], 8 => ["echo 1, \"\\n\"; // 1\n", "1\n"], 11 => ["B\n", null], 18 => ["C\n", null]],
+            [
+                1 => ["A\n", "a\n"],
+                8 => ["echo 1, \"\\n\"; // 1\n", "1\n"],
+                11 => ["B\n", null],
+                18 => ["C\n", null],
+                27 => ["{\n    echo \"d\\n\"; // d\n}\n", "d\n"],
+            ],
             iterator_to_array(Manual::snippets($page)),
         );
     }

@@ -4,7 +4,7 @@
  * An amphp/http-server that hashes passwords and queries SQLite on workers, so that its other requests stay fast.
  * AUTOLOAD names the autoloader of a project that has amphp/http-server.
  *
- *     AUTOLOAD=vendor/autoload.php ASYNC_WORKERS=auto tools/run examples/http-server.php [PORT [DATABASE]]
+ *     AUTOLOAD=vendor/autoload.php tools/run examples/http-server.php [PORT [DATABASE]]
  *     curl -d 'name=ada&password=secret' localhost:8080/register
  *     curl -d 'name=ada&password=secret' localhost:8080/login
  *     curl localhost:8080/ping

@@ -32,7 +32,18 @@ static bool fetches_own_class(const zend_op *opline)
     case ZEND_FETCH_STATIC_PROP_R:
     case ZEND_FETCH_STATIC_PROP_W:
     case ZEND_FETCH_STATIC_PROP_RW:
+    case ZEND_FETCH_STATIC_PROP_IS:
+    case ZEND_FETCH_STATIC_PROP_FUNC_ARG:
+    case ZEND_FETCH_STATIC_PROP_UNSET:
     case ZEND_ASSIGN_STATIC_PROP:
+    case ZEND_ASSIGN_STATIC_PROP_OP:
+    case ZEND_ASSIGN_STATIC_PROP_REF:
+    case ZEND_PRE_INC_STATIC_PROP:
+    case ZEND_PRE_DEC_STATIC_PROP:
+    case ZEND_POST_INC_STATIC_PROP:
+    case ZEND_POST_DEC_STATIC_PROP:
+    case ZEND_ISSET_ISEMPTY_STATIC_PROP:
+    case ZEND_UNSET_STATIC_PROP:
         return opline->op2_type == IS_UNUSED;
     default:
         return false;

@@ -95,7 +95,8 @@ vt_pdo_client *vt_pdo_client_of(zend_object *object)
     return handle->methods == &methods ? handle->driver_data : NULL;
 }
 
-/* This undoes the guard that each such method gets, which would make all coroutines take turns on the pooled object. */
+/* PDO makes a driver's own methods for each handle and frees them with it, so they are not hooks for engine/hooks.h.
+ * This replaces the guard that yield/pdo.c gives them, which would make coroutines take turns on the pooled object. */
 static zend_function *get_method(zend_object **object, zend_string *name, const zval *key)
 {
     zend_function *method = next_get_method(object, name, key);

@@ -1,6 +1,7 @@
 #include "ext/yield/guard.h"
 
 #include "ext/engine/call_stack.h"
+#include "ext/engine/hooks.h"
 #include "ext/yield/scope.h"
 #include "ext/yield/waiting.h"
 #include "ext/yield/yield.h"
@@ -129,20 +130,6 @@ static stored_guard *store(stored_guard **list, vt_guard guard)
     return *list = stored;
 }
 
-static void attach(zend_function *function, stored_guard *stored)
-{
-    function->internal_function.reserved[slot] = &stored->guard;
-    function->internal_function.handler = guarded;
-}
-
-static void guard_at_startup(zend_function *function, vt_guard guard)
-{
-    if (needs_guard(function)) {
-        guard.original = function->internal_function.handler;
-        attach(function, store(&startup_guards, guard));
-    }
-}
-
 void vt_guard_function(zend_function *function, vt_guard guard)
 {
     if (!needs_guard(function)) {
@@ -154,22 +141,35 @@ void vt_guard_function(zend_function *function, vt_guard guard)
     while (stored && stored->guard.original != guard.original) {
         stored = stored->next;
     }
-    attach(function, stored ? stored : store(&runtime_guards, guard));
+    stored = stored ? stored : store(&runtime_guards, guard);
     pthread_mutex_unlock(&runtime_lock);
+    function->internal_function.reserved[slot] = &stored->guard;
+    function->internal_function.handler = guarded;
+}
+
+static void guard_at_startup(HashTable *functions, const char *name, vt_guard guard)
+{
+    zend_function *function = zend_hash_str_find_ptr(functions, name, strlen(name));
+    if (needs_guard(function)) {
+        guard.original = vt_function_hook(functions, name, guarded);
+        function->internal_function.reserved[slot] = &store(&startup_guards, guard)->guard;
+    }
 }
 
 static void guard_in(HashTable *functions, const char *names, vt_guard guard)
 {
     if (!names) {
-        zend_function *function;
-        ZEND_HASH_FOREACH_PTR(functions, function)
-            guard_at_startup(function, guard);
+        const zend_string *name;
+        ZEND_HASH_FOREACH_STR_KEY(functions, name)
+            guard_at_startup(functions, ZSTR_VAL(name), guard);
         ZEND_HASH_FOREACH_END();
         return;
     }
     while (*names) {
         size_t length = strcspn(names, " ");
-        guard_at_startup(zend_hash_str_find_ptr(functions, names, length), guard);
+        char *name = estrndup(names, length);
+        guard_at_startup(functions, name, guard);
+        efree(name);
         names += length + (names[length] == ' ');
     }
 }

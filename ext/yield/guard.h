@@ -34,7 +34,7 @@ void vt_guard_methods(const zend_class_entry *class, const char *names, vt_guard
 /* The same for the functions of the extension MODULE whose names start with PREFIX. */
 void vt_guard_module(const char *module, const char *prefix, vt_guard guard);
 
-/* For a function that an extension makes at run time. */
+/* For a function that an extension makes and frees at run time, which engine/hooks.h could not restore. */
 void vt_guard_function(zend_function *function, vt_guard guard);
 
 /* A built-in class by its name in lower case, or NULL. */

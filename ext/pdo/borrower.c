@@ -2,8 +2,8 @@
 
 #if VT_HAS_PDO
 
-#include "ext/engine/call.h"
 #include "ext/pdo/loan.h"
+#include "ext/yield/extensions.h"
 
 #define LEFT_TRANSACTION "ended inside a database transaction, which has been rolled back"
 
@@ -77,7 +77,7 @@ static void bind_to_fiber(zend_object *borrower)
 {
     zval value;
     if (!fiber_local) {
-        object_init_ex(&value, zend_hash_str_find_ptr(CG(class_table), ZEND_STRL("revolt\\eventloop\\fiberlocal")));
+        object_init_ex(&value, vt_builtin_class("revolt\\eventloop\\fiberlocal"));
         fiber_local = Z_OBJ(value);
         vt_future_after_callback = end_coroutine;
     }

@@ -2,7 +2,6 @@
 
 #if VT_HAS_PDO
 
-#include "ext/engine/call.h"
 #include "ext/pdo/loan.h"
 #include "ext/pdo/statements.h"
 #include "ext/yield/address_table.h"
@@ -120,8 +119,8 @@ void vt_pdo_client_startup(zif_handler forward)
     forward_handler = forward;
     for (size_t i = 0; i < DRIVER_COUNT; i++) {
         char name[sizeof("pdo_sqlite")];
-        size_t length = (size_t)snprintf(name, sizeof(name), "pdo_%s", drivers[i]->name);
-        const zend_module_entry *module = zend_hash_str_find_ptr(&module_registry, name, length);
+        snprintf(name, sizeof(name), "pdo_%s", drivers[i]->name);
+        const zend_module_entry *module = vt_module_find(name);
         if (module && drivers[i]->load(module)) {
             stand_ins[i] = (pdo_driver_t){.driver_name = drivers[i]->name, .driver_name_len = strlen(drivers[i]->name)};
         }

@@ -5,7 +5,7 @@
 #include "ext/pdo/loan.h"
 #include "ext/pdo/methods.h"
 #include "ext/pdo/statements.h"
-#include "ext/yield/guard.h"
+#include "ext/yield/extensions.h"
 
 #if VT_HAS_PDO
 

@@ -3,6 +3,7 @@
 #if VT_HAS_PDO
 
 #include "ext/engine/call.h"
+#include "ext/yield/extensions.h"
 #include "ext/yield/pdo.h"
 #include "loop/clock.h"
 #include "loop/fork.h"
@@ -136,8 +137,7 @@ static bool initialize(vt_pdo_connection *connection, zend_array *init_sql)
 vt_pdo_connection *vt_pdo_connect(const vt_pdo_driver *driver, zval *arguments, zend_array *init_sql)
 {
     zval pdo;
-    object_init_ex(&pdo, zend_hash_str_find_ptr(CG(class_table), driver->class_name, strlen(driver->class_name))
-                             ?: vt_pdo_class);
+    object_init_ex(&pdo, vt_builtin_class(driver->class_name) ?: vt_pdo_class);
     vt_pdo_connection *connection = vt_object_new(sizeof(*connection), zend_standard_class_def, &handlers);
     *connection =
         (vt_pdo_connection){.std = connection->std, .pdo = Z_OBJ(pdo), .driver = driver, .settings = zend_new_array(0)};

@@ -9,7 +9,7 @@
 #include "ext/pdo/settings.h"
 #include "ext/pdo/statements.h"
 #include "ext/pdo/use.h"
-#include "ext/yield/guard.h"
+#include "ext/yield/extensions.h"
 
 /* More flags beside those of use.h. */
 enum {

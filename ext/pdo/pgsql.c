@@ -2,7 +2,7 @@
 
 #if VT_HAS_PDO
 
-#include <dlfcn.h>
+#include "ext/yield/extensions.h"
 
 enum {
     COMMAND_OK = 1,
@@ -20,11 +20,11 @@ static struct {
 
 static bool load(const zend_module_entry *module)
 {
-    void *library = module->handle ? module->handle : RTLD_DEFAULT;
-    return (libpq.transaction_status = dlsym(library, "PQtransactionStatus")) &&
-           (libpq.socket = dlsym(library, "PQsocket")) && (libpq.exec = dlsym(library, "PQexec")) &&
-           (libpq.result_status = dlsym(library, "PQresultStatus")) &&
-           (libpq.get_value = dlsym(library, "PQgetvalue")) && (libpq.clear = dlsym(library, "PQclear"));
+    return (libpq.transaction_status = vt_module_symbol(module, "PQtransactionStatus")) &&
+           (libpq.socket = vt_module_symbol(module, "PQsocket")) && (libpq.exec = vt_module_symbol(module, "PQexec")) &&
+           (libpq.result_status = vt_module_symbol(module, "PQresultStatus")) &&
+           (libpq.get_value = vt_module_symbol(module, "PQgetvalue")) &&
+           (libpq.clear = vt_module_symbol(module, "PQclear"));
 }
 
 static vt_pdo_status status(pdo_dbh_t *handle)

@@ -2,9 +2,8 @@
 
 #if VT_HAS_PDO
 
+#include "ext/yield/extensions.h"
 #include "ext/yield/waiting.h"
-
-#include <dlfcn.h>
 
 static struct {
     int (*get_autocommit)(void *connection);
@@ -16,11 +15,10 @@ static struct {
 
 static bool load(const zend_module_entry *module)
 {
-    void *library = module->handle ? module->handle : RTLD_DEFAULT;
-    return (sqlite.get_autocommit = dlsym(library, "sqlite3_get_autocommit")) &&
-           (sqlite.set_last_insert_rowid = dlsym(library, "sqlite3_set_last_insert_rowid")) &&
-           (sqlite.busy_handler = dlsym(library, "sqlite3_busy_handler")) &&
-           (sqlite.exec = dlsym(library, "sqlite3_exec"));
+    return (sqlite.get_autocommit = vt_module_symbol(module, "sqlite3_get_autocommit")) &&
+           (sqlite.set_last_insert_rowid = vt_module_symbol(module, "sqlite3_set_last_insert_rowid")) &&
+           (sqlite.busy_handler = vt_module_symbol(module, "sqlite3_busy_handler")) &&
+           (sqlite.exec = vt_module_symbol(module, "sqlite3_exec"));
 }
 
 static vt_pdo_status status(pdo_dbh_t *handle)

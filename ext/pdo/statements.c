@@ -5,7 +5,7 @@
 #include "ext/pdo/loan.h"
 #include "ext/pdo/use.h"
 #include "ext/yield/address_table.h"
-#include "ext/yield/guard.h"
+#include "ext/yield/extensions.h"
 
 static zend_object_free_obj_t next_free;
 

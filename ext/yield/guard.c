@@ -194,26 +194,13 @@ void vt_guard_methods(const zend_class_entry *class, const char *names, vt_guard
 
 void vt_guard_module(const char *module, const char *prefix, vt_guard guard)
 {
-    const zend_module_entry *entry = zend_hash_str_find_ptr(&module_registry, module, strlen(module));
+    const zend_module_entry *entry = vt_module_find(module);
     for (const zend_function_entry *function = entry ? entry->functions : NULL; function && function->fname;
          function++) {
         if (strncmp(function->fname, prefix, strlen(prefix)) == 0) {
             vt_guard_functions(function->fname, guard);
         }
     }
-}
-
-zend_class_entry *vt_builtin_class(const char *name)
-{
-    return zend_hash_str_find_ptr(CG(class_table), name, strlen(name));
-}
-
-zend_object_handlers *vt_builtin_handlers(zend_class_entry *class)
-{
-    zend_object *sample = class->create_object(class);
-    zend_object_handlers *handlers = (zend_object_handlers *)sample->handlers;
-    vt_release_object(sample);
-    return handlers;
 }
 
 void vt_guards_activate(void)

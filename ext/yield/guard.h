@@ -6,6 +6,7 @@
 #define VOLTAIC_YIELD_GUARD_H
 
 #include "ext/yield/blocking_call.h"
+#include "ext/yield/extensions.h"
 
 typedef struct vt_guard vt_guard;
 
@@ -36,12 +37,6 @@ void vt_guard_module(const char *module, const char *prefix, vt_guard guard);
 
 /* For a function that an extension makes and frees at run time, which engine/hooks.h could not restore. */
 void vt_guard_function(zend_function *function, vt_guard guard);
-
-/* A built-in class by its name in lower case, or NULL. */
-zend_class_entry *vt_builtin_class(const char *name);
-
-/* The handlers of CLASS's objects, which its extension keeps in writable memory. It needs a request. */
-zend_object_handlers *vt_builtin_handlers(zend_class_entry *class);
 
 /* For the rest of this thread's request. */
 void vt_guards_activate(void);

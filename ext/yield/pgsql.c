@@ -3,8 +3,6 @@
 #include "ext/yield/disposal.h"
 #include "ext/yield/transactions.h"
 
-#include <dlfcn.h>
-
 /* From libpq's and the extension's headers, which need not be installed. */
 enum {
     PQTRANS_IDLE = 0,
@@ -100,15 +98,14 @@ static void use_link(const vt_guard *guard, INTERNAL_FUNCTION_PARAMETERS)
 
 void vt_pgsql_guard(void)
 {
-    const zend_module_entry *module = zend_hash_str_find_ptr(&module_registry, ZEND_STRL("pgsql"));
+    const zend_module_entry *module = vt_module_find("pgsql");
     link_class = vt_builtin_class("pgsql\\connection");
     result_class = vt_builtin_class("pgsql\\result");
     lob_class = vt_builtin_class("pgsql\\lob");
     if (module) {
-        void *library = module->handle ? module->handle : RTLD_DEFAULT;
-        transaction_status = dlsym(library, "PQtransactionStatus");
-        execute = dlsym(library, "PQexec");
-        clear_result = dlsym(library, "PQclear");
+        transaction_status = vt_module_symbol(module, "PQtransactionStatus");
+        execute = vt_module_symbol(module, "PQexec");
+        clear_result = vt_module_symbol(module, "PQclear");
     }
     if (!transaction_status || !execute || !clear_result) {
         link_class = NULL;

@@ -1,5 +1,6 @@
 #include "ext/yield/redirect.h"
 
+#include "ext/yield/extensions.h"
 #include "ext/yield/imports.h"
 #include "ext/yield/libc.h"
 
@@ -158,7 +159,7 @@ static void *choose_nothing(const char *symbol, void *current, ZEND_ATTRIBUTE_UN
 
 static size_t rewrite(const importer *place, vt_import_chooser choose)
 {
-    const zend_module_entry *module = zend_hash_str_find_ptr(&module_registry, place->module, strlen(place->module));
+    const zend_module_entry *module = vt_module_find(place->module);
     if (!module) {
         return 0;
     }

@@ -1,6 +1,5 @@
 #include "ext/yield/stateful_calls.h"
 
-#include "ext/engine/call_stack.h"
 #include "ext/yield/guard.h"
 
 void vt_stateful_calls_guard(void)

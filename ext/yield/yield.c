@@ -198,7 +198,7 @@ static void describe(void)
     };
     smart_str lists[2] = {0};
     for (size_t i = 0; i < sizeof(clients) / sizeof(*clients); i++) {
-        if (zend_hash_str_exists(&module_registry, clients[i].module, strlen(clients[i].module))) {
+        if (vt_module_find(clients[i].module)) {
             smart_str *list = &lists[has_guards && clients[i].is_guarded && vt_redirect_covers(clients[i].module)];
             smart_str_append_printf(list, "%s%s", list->s ? ", " : "", clients[i].label);
             smart_str_0(list);

@@ -158,6 +158,15 @@ static void add_input(vt_http_transport *transport, const char *bytes, size_t le
     smart_str_appendl(&transport->input, bytes, length);
 }
 
+static void enable_watch(vt_http_transport *transport, vt_watch *watch, vt_direction direction, const vt_job_type *job)
+{
+    if (watch->driver) {
+        vt_watch_set_enabled(watch, true);
+    } else {
+        vt_watch_stream(watch, &transport->peer, direction, job, &transport->std);
+    }
+}
+
 static void on_readable(vt_job *job)
 {
     vt_http_direction *reading = &((vt_http_transport *)job->subject)->reading;
@@ -175,11 +184,7 @@ static void wait_until_readable(vt_http_transport *transport, uint64_t deadline)
         transport->has_read = true;
         return;
     }
-    if (reading->watch.driver) {
-        vt_watch_set_enabled(&reading->watch, true);
-    } else {
-        vt_watch_stream(&reading->watch, &transport->peer, VT_READ, &readable_job, &transport->std);
-    }
+    enable_watch(transport, &reading->watch, VT_READ, &readable_job);
     if ((park(transport, reading, deadline) != VT_WAIT_WOKEN || transport->is_interrupted) && !EG(exception)) {
         vt_watch_set_enabled(&reading->watch, false);
     }
@@ -282,6 +287,12 @@ static bool send_output(vt_http_transport *transport)
     return has_progressed;
 }
 
+static void unwatch_output(vt_http_transport *transport)
+{
+    transport->is_flush_due = false;
+    vt_watch_set_enabled(&transport->writing.watch, false);
+}
+
 static void on_writable(vt_job *job)
 {
     vt_http_transport *transport = (vt_http_transport *)job->subject;
@@ -294,23 +305,20 @@ static void on_writable(vt_job *job)
         transport->is_broken = true;
     }
     if (!has_output(transport) && !EG(exception)) {
-        transport->is_flush_due = false;
-        vt_watch_set_enabled(&transport->writing.watch, false);
+        unwatch_output(transport);
     }
     wake(&transport->writing);
 }
 
-/* The watcher does the sending. */
+/* Has on_writable() send the output as the stream takes it. */
 static void watch_output(vt_http_transport *transport)
 {
     static const vt_job_type writable_job = {.run = on_writable, .name = "Voltaic\\Internal\\HttpConnection::write"};
     transport->is_flush_due = true;
     if (!open_stream(transport)) {
         transport->is_broken = true;
-    } else if (transport->writing.watch.driver) {
-        vt_watch_set_enabled(&transport->writing.watch, true);
     } else {
-        vt_watch_stream(&transport->writing.watch, &transport->peer, VT_WRITE, &writable_job, &transport->std);
+        enable_watch(transport, &transport->writing.watch, VT_WRITE, &writable_job);
     }
 }
 
@@ -328,8 +336,7 @@ bool vt_http_flush(vt_http_transport *transport)
         }
     }
     if (transport->is_flush_due && !EG(exception)) {
-        transport->is_flush_due = false;
-        vt_watch_set_enabled(&transport->writing.watch, false);
+        unwatch_output(transport);
     }
     if (transport->is_broken && !transport->is_sending) {
         drop_output(transport);

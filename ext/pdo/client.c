@@ -6,6 +6,7 @@
 #include "ext/pdo/statements.h"
 #include "ext/yield/address_table.h"
 #include "ext/yield/guard.h"
+#include "ext/yield/pdo.h"
 
 #include <pthread.h>
 
@@ -201,9 +202,7 @@ static void attach(zend_object *object, vt_pool *pool, pdo_driver_t *stand_in, z
 
 static bool asks_for_pool(zend_execute_data *frame)
 {
-    const zval *options = vt_frame_argument(frame, 3);
-    zval *option =
-        Z_TYPE_P(options) == IS_ARRAY ? zend_hash_index_find_deref(Z_ARR_P(options), VT_ATTR_POOL_ENABLED) : NULL;
+    zval *option = vt_pdo_constructor_option(frame, VT_ATTR_POOL_ENABLED);
     return option && zend_is_true(option);
 }
 

@@ -6,7 +6,6 @@
 #include "ext/pool/breaker.h"
 #include "ext/pool/usage.h"
 #include "ext/yield/safety.h"
-#include "ext/yield/turns.h"
 #include "loop/clock.h"
 
 /* A connection that was in use this recently is lent without a look at its socket. */
@@ -181,18 +180,13 @@ void vt_pdo_review_later(vt_pdo_connection *connection)
     }
 }
 
-static const char *why_not_wait(const vt_blocking_call *call)
-{
-    return vt_turns_forbid_yielding(call->caller) ? "inside a transaction of a database layer" : vt_why_not_park(call);
-}
-
 bool vt_pdo_should_give_way(const vt_pdo_connection *connection)
 {
     if (vt_list_empty(&connection->pool->waiters) || vt_now() - connection->since < TIME_SLICE) {
         return false;
     }
     vt_blocking_call *call = vt_pdo_begin_own_call();
-    bool can_wait = !why_not_wait(call);
+    bool can_wait = !vt_why_not_park(call);
     vt_blocking_call_end(call, NULL);
     return can_wait;
 }
@@ -232,7 +226,7 @@ static ZEND_COLD void refuse(const vt_pool *pool, zend_class_entry *class, const
 
 static vt_pool_answer wait_for_connection(vt_pool *pool, vt_pool_request *request, const vt_blocking_call *call)
 {
-    const char *obstacle = why_not_wait(call);
+    const char *obstacle = vt_why_not_park(call);
     bool is_deadlock = would_deadlock(pool);
     zval cancellation = {0};
     if (call->cancellation) {

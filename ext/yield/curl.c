@@ -27,11 +27,11 @@ static vt_turn_key key(vt_blocking_call *call, unsigned index)
 
 static const vt_call_kind kind = {.key = key};
 
-static void record(const struct pollfd *fds, nfds_t count, int timeout)
+static void record(const struct pollfd *fds, nfds_t count, uint64_t deadline)
 {
     if (!recorded) {
         recorded = safe_emalloc(count, sizeof(struct pollfd), sizeof(selection));
-        recorded->deadline = timeout < 0 ? VT_NEVER : vt_deadline((uint64_t)timeout * VT_MILLISECOND);
+        recorded->deadline = deadline;
         recorded->count = count;
         for (nfds_t i = 0; i < count; i++) {
             recorded->fds[i] = fds[i];

@@ -50,7 +50,7 @@ int vt_libc_usleep(useconds_t microseconds);
 int vt_libc_nanosleep(const struct timespec *duration, struct timespec *left);
 
 /* While this is set, poll() asks it instead of waiting when nothing is ready, and then reports a timeout. */
-extern TSRM_TLS void (*vt_poll_recorder)(const struct pollfd *fds, nfds_t count, int timeout);
+extern TSRM_TLS void (*vt_poll_recorder)(const struct pollfd *fds, nfds_t count, uint64_t deadline);
 
 /* libc_io.c */
 int vt_libc_connect(int fd, const struct sockaddr *address, socklen_t size);

@@ -48,14 +48,7 @@ static bool should_retry(vt_blocking_call *call, socket_wait *wait, ssize_t outc
     return outcome < 0 && errno == EAGAIN && (wait->deadline || is_blocking(wait->fd)) && await_socket(call, wait);
 }
 
-static bool is_stream_socket(int fd)
-{
-    int type;
-    socklen_t size = sizeof(type);
-    return getsockopt(fd, SOL_SOCKET, SO_TYPE, &type, &size) == 0 && type == SOCK_STREAM;
-}
-
-/* These never wait. */
+/* The flags with which recv() never waits. */
 #define IMMEDIATE_RECEIVE (MSG_DONTWAIT | MSG_OOB | MSG_ERRQUEUE)
 
 ssize_t vt_libc_recvfrom(int fd, void *buffer, size_t size, int flags, struct sockaddr *from, socklen_t *from_size)
@@ -65,7 +58,7 @@ ssize_t vt_libc_recvfrom(int fd, void *buffer, size_t size, int flags, struct so
     if (!call) {
         return vt_libc.recvfrom(fd, buffer, size, flags, from, from_size);
     }
-    bool wants_all = (flags & MSG_WAITALL) && is_stream_socket(fd);
+    bool wants_all = (flags & MSG_WAITALL) && vt_socket_has_option(fd, SO_TYPE, SOCK_STREAM);
     socket_wait wait = {fd, POLLIN, 0};
     size_t done = 0;
     ssize_t received;
@@ -124,9 +117,7 @@ ssize_t vt_libc_send(int fd, const void *buffer, size_t size, int flags)
 static bool await_client(int fd)
 {
     vt_blocking_call *call = vt_waiting_call();
-    int is_listening = 0;
-    socklen_t size = sizeof(is_listening);
-    if (!call || getsockopt(fd, SOL_SOCKET, SO_ACCEPTCONN, &is_listening, &size) != 0 || !is_listening) {
+    if (!call || !vt_socket_has_option(fd, SO_ACCEPTCONN, 1)) {
         return true;
     }
     socket_wait wait = {fd, POLLIN, 0};
@@ -170,7 +161,7 @@ int vt_libc_connect(int fd, const struct sockaddr *address, socklen_t size)
     }
     socket_wait wait = {fd, POLLOUT, socket_deadline(fd, POLLOUT)};
     int outcome;
-    /* That is a Unix socket whose listener has a full backlog. */
+    /* A Unix socket gives EAGAIN while its listener's backlog is full, and no event when there is room. */
     for (uint64_t pause = 0; (outcome = connect_without_waiting(fd, address, size)) < 0 && errno == EAGAIN &&
                              address->sa_family == AF_UNIX && vt_time_left(wait.deadline);) {
         if (!vt_blocking_call_back_off(call, &pause)) {

@@ -3,7 +3,7 @@
 
 #define MICROSECOND (VT_MILLISECOND / 1000)
 
-TSRM_TLS void (*vt_poll_recorder)(const struct pollfd *fds, nfds_t count, int timeout);
+TSRM_TLS void (*vt_poll_recorder)(const struct pollfd *fds, nfds_t count, uint64_t deadline);
 
 /* Right after a request, or when the call blocks anyway, asking the kernel first would be a system call for nothing. */
 static bool expects_to_wait(const vt_blocking_call *call, const struct pollfd *fds, nfds_t count)
@@ -19,12 +19,17 @@ static bool expects_to_wait(const vt_blocking_call *call, const struct pollfd *f
     return (call->flags & VT_CALL_REQUEST) && !call->waits;
 }
 
+static uint64_t poll_deadline(int timeout)
+{
+    return timeout < 0 ? VT_NEVER : vt_deadline((uint64_t)timeout * VT_MILLISECOND);
+}
+
 int vt_libc_poll(struct pollfd *fds, nfds_t count, int timeout)
 {
     if (timeout != 0 && vt_guards_are_active && UNEXPECTED(vt_poll_recorder)) {
         int ready = vt_libc.poll(fds, count, 0);
         if (!ready) {
-            vt_poll_recorder(fds, count, timeout);
+            vt_poll_recorder(fds, count, poll_deadline(timeout));
         }
         return ready;
     }
@@ -32,7 +37,7 @@ int vt_libc_poll(struct pollfd *fds, nfds_t count, int timeout)
     if (!call) {
         return vt_libc.poll(fds, count, timeout);
     }
-    uint64_t deadline = timeout < 0 ? VT_NEVER : vt_deadline((uint64_t)timeout * VT_MILLISECOND);
+    uint64_t deadline = poll_deadline(timeout);
     int ready = expects_to_wait(call, fds, count) || call->abort.exception ? 0 : vt_libc.poll(fds, count, 0);
     for (int woken = 1; !ready && woken;) {
         woken = vt_blocking_call_wait(call, fds, count, deadline);
@@ -83,6 +88,11 @@ static int select_by_waiting(vt_blocking_call *call, int limit, fd_set *sets[3],
     }
     struct pollfd *fds = safe_emalloc((size_t)limit, sizeof(struct pollfd), 1);
     nfds_t count = list_descriptors(fds, limit, (fd_mask *)sets[0], (fd_mask *)sets[1]);
+    /* The loop cannot watch for out-of-band data, so that is looked for now and then. */
+    bool wants_urgent = false;
+    for (size_t i = 0; i < size; i++) {
+        wants_urgent |= asked[2 * size + i] != 0;
+    }
     int ready;
     uint64_t pause = 0;
     while ((ready = vt_libc.select(limit, sets[0], sets[1], sets[2], &(struct timeval){0})) == 0 &&
@@ -91,11 +101,6 @@ static int select_by_waiting(vt_blocking_call *call, int limit, fd_set *sets[3],
             if (sets[i]) {
                 memcpy(sets[i], asked + i * size, size);
             }
-        }
-        /* The loop cannot watch for out-of-band data, so that is looked for now and then. */
-        bool wants_urgent = false;
-        for (size_t i = 0; i < size; i++) {
-            wants_urgent |= asked[2 * size + i] != 0;
         }
         pause = MIN(2 * pause + VT_MILLISECOND, 64 * VT_MILLISECOND);
         if (vt_blocking_call_wait(call, fds, count, wants_urgent ? MIN(deadline, vt_deadline(pause)) : deadline) < 0) {

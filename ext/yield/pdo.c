@@ -39,7 +39,7 @@ static vt_turn_key key_of_handle(const pdo_dbh_t *handle)
                                            : (vt_turn_key)handle;
 }
 
-uintptr_t vt_pdo_key(zend_object *object)
+vt_turn_key vt_pdo_key(zend_object *object)
 {
     return key_of_handle(handle_of(object));
 }
@@ -51,9 +51,7 @@ static const char *text_or_empty(const zval *value)
 
 static const zval *persistence_option(zend_execute_data *frame)
 {
-    const zval *options = vt_frame_argument(frame, 3);
-    zval *option =
-        Z_TYPE_P(options) == IS_ARRAY ? zend_hash_index_find_deref(Z_ARR_P(options), PDO_ATTR_PERSISTENT) : NULL;
+    zval *option = vt_pdo_constructor_option(frame, PDO_ATTR_PERSISTENT);
     return option && (Z_TYPE_P(option) == IS_OBJECT || zend_is_true(option)) ? option : NULL;
 }
 
@@ -298,7 +296,7 @@ void vt_pdo_after_request(void)
 {
 }
 
-uintptr_t vt_pdo_key(ZEND_ATTRIBUTE_UNUSED zend_object *object)
+vt_turn_key vt_pdo_key(ZEND_ATTRIBUTE_UNUSED zend_object *object)
 {
     return 0;
 }

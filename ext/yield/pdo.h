@@ -2,7 +2,14 @@
 #ifndef VOLTAIC_YIELD_PDO_H
 #define VOLTAIC_YIELD_PDO_H
 
-#include "ext/compat.h"
+#include "ext/yield/blocking_call.h"
+
+/* The option ATTRIBUTE of the call of PDO's constructor in FRAME, or NULL. */
+static inline zval *vt_pdo_constructor_option(zend_execute_data *frame, zend_long attribute)
+{
+    const zval *options = vt_frame_argument(frame, 3);
+    return Z_TYPE_P(options) == IS_ARRAY ? zend_hash_index_find_deref(Z_ARR_P(options), attribute) : NULL;
+}
 
 /* Says that only one coroutine at a time uses OBJECT, a PDO that is not persistent and may be unconstructed yet. From
  * then on its calls and its statements' yield without an opt-in, also inside a database layer's transaction. They
@@ -10,7 +17,7 @@
 void vt_pdo_set_exclusive(zend_object *object);
 
 /* The key, for turns.h, of the connection behind a PDO or a PDOStatement. */
-uintptr_t vt_pdo_key(zend_object *object);
+vt_turn_key vt_pdo_key(zend_object *object);
 
 void vt_pdo_after_request(void);
 

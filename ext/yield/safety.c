@@ -5,6 +5,7 @@
 #include "ext/engine/hooks.h"
 #include "ext/revolt/scheduler.h"
 #include "ext/yield/scope.h"
+#include "ext/yield/turns.h"
 
 #define MAX_BUFFER_LEVELS 32
 
@@ -76,6 +77,9 @@ const char *vt_why_not_park(const vt_blocking_call *call)
 {
     if (vt_scope_current(call->caller).is_atomic) {
         return "inside Voltaic\\blocking()";
+    }
+    if (vt_turns_forbid_yielding(call->caller)) {
+        return "inside a transaction of a database layer";
     }
     const char *obstacle = vt_why_not_switch(call);
     if (obstacle) {

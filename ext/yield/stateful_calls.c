@@ -13,7 +13,7 @@ void vt_stateful_calls_guard(void)
 /* Clients that are written in PHP talk over a socket, or over a pipe to a command. STDOUT and a FIFO have a path. */
 static bool is_connection(const zval *value)
 {
-    if (!value || Z_TYPE_P(value) != IS_RESOURCE ||
+    if (Z_TYPE_P(value) != IS_RESOURCE ||
         (Z_RES_TYPE_P(value) != php_file_le_stream() && Z_RES_TYPE_P(value) != php_file_le_pstream())) {
         return false;
     }

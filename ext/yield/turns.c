@@ -229,12 +229,6 @@ static void take_grant(vt_turn *turn, vt_caller *caller)
     review_later(caller);
 }
 
-static const char *why_not_wait(const vt_blocking_call *call)
-{
-    const char *obstacle = vt_why_not_park(call);
-    return !obstacle && vt_turns_forbid_yielding(call->caller) ? "inside a transaction of a database layer" : obstacle;
-}
-
 static void forget_transaction(vt_turn_key key)
 {
     vt_turn *turn = vt_address_find(turns, key);
@@ -246,7 +240,7 @@ static void forget_transaction(vt_turn_key key)
 static zend_never_inline bool wait_for_task(vt_blocking_call *call, vt_turn_key key, vt_list *queue)
 {
     forget_transaction(key); /* After reading inside it, this coroutine would keep the turn while it waits. */
-    const char *obstacle = why_not_wait(call);
+    const char *obstacle = vt_why_not_park(call);
     if (obstacle) {
         refuse(call, "would write inside another task's transaction, and cannot wait for its end %s", obstacle);
         return false;
@@ -266,7 +260,7 @@ static zend_never_inline bool wait_for_task(vt_blocking_call *call, vt_turn_key 
 
 static zend_never_inline bool wait_for(vt_blocking_call *call, vt_turn *turn, bool is_urgent)
 {
-    const char *obstacle = why_not_wait(call);
+    const char *obstacle = vt_why_not_park(call);
     if (turn->is_granted && turn->holder != call->caller && (obstacle || is_urgent)) {
         take_grant(turn, call->caller);
         return true;

@@ -59,8 +59,7 @@ static bool may_park(const vt_blocking_call *call)
 {
     bool is_exclusive = call->flags & VT_CALL_EXCLUSIVE;
     return (is_exclusive || vt_scope_current(call->caller).yields) && !(call->flags & VT_CALL_NEVER_YIELDS) &&
-           !is_main_alone(call) && !vt_turns_forbid_yielding(call->caller) && !vt_why_not_park(call) &&
-           (is_exclusive || !vt_layer_must_block());
+           !is_main_alone(call) && !vt_why_not_park(call) && (is_exclusive || !vt_layer_must_block());
 }
 
 vt_blocking_call *vt_waiting_call(void)
@@ -110,7 +109,7 @@ vt_wait_outcome vt_blocking_call_park(vt_blocking_call *call, vt_waiter *waiter)
     return EG(exception) ? VT_WAIT_FAILED : outcome;
 }
 
-static bool has_socket_option(int fd, int name, int value)
+bool vt_socket_has_option(int fd, int name, int value)
 {
     int actual;
     socklen_t size = sizeof(actual);
@@ -121,13 +120,15 @@ void vt_blocking_call_sever(vt_blocking_call *call)
 {
     /* A forked child shares the socket with its parent, which still wants the reply. */
     if (call->socket >= 0 && call->fork_count == vt_fork_count &&
-        has_socket_option(call->socket, SO_TYPE, SOCK_STREAM) && has_socket_option(call->socket, SO_ACCEPTCONN, 0)) {
+        vt_socket_has_option(call->socket, SO_TYPE, SOCK_STREAM) &&
+        vt_socket_has_option(call->socket, SO_ACCEPTCONN, 0)) {
         shutdown(call->socket, SHUT_RDWR);
     }
     call->socket = -1;
 }
 
-void vt_blocking_call_abort(vt_blocking_call *call)
+/* Cuts the call short with the pending exception, which is put aside until the stock code has failed. */
+static void abort_call(vt_blocking_call *call)
 {
     ZEND_ASSERT(EG(exception) && !call->abort.exception && "a call is cut short once, and for a reason");
     call->abort = vt_exception_stash();
@@ -140,7 +141,7 @@ static int refuse(vt_blocking_call *call, const struct pollfd *fds, nfds_t count
     bool is_ignored = ++call->refused_waits > MAX_REFUSED_WAITS;
     for (nfds_t i = 0; i < count; i++) {
         if (!(call->flags & VT_CALL_KEEPS_SOCKETS) ||
-            (is_ignored && !has_socket_option(fds[i].fd, SO_DOMAIN, AF_UNIX))) {
+            (is_ignored && !vt_socket_has_option(fds[i].fd, SO_DOMAIN, AF_UNIX))) {
             call->socket = fds[i].fd;
             vt_blocking_call_sever(call);
         }
@@ -166,7 +167,7 @@ static int block(vt_blocking_call *call, struct pollfd *fds, nfds_t count, uint6
             zend_object *exception = interrupter.ask();
             if (exception) {
                 vt_throw(exception);
-                vt_blocking_call_abort(call);
+                abort_call(call);
             }
         }
     } while (ready == 1 && all[count].revents && !call->abort.exception);
@@ -189,7 +190,7 @@ static int park(vt_blocking_call *call, struct pollfd *fds, nfds_t count, uint64
         call->socket = -1;
     }
     if (outcome == VT_WAIT_FAILED) {
-        vt_blocking_call_abort(call);
+        abort_call(call);
     }
     errno = error;
     return outcome == VT_WAIT_WOKEN;

@@ -29,11 +29,11 @@ bool vt_blocking_call_back_off(vt_blocking_call *call, uint64_t *pause);
 /* Parks on WAITER, which it then ends, while the call's state is put aside. It may leave an exception. */
 vt_wait_outcome vt_blocking_call_park(vt_blocking_call *call, vt_waiter *waiter);
 
-/* Cuts the running call short with the pending exception, which is put aside until the stock code has failed. */
-void vt_blocking_call_abort(vt_blocking_call *call);
-
 /* Shuts down the socket that the call is parked on, so that nobody reads the reply that it was waiting for. */
 void vt_blocking_call_sever(vt_blocking_call *call);
+
+/* Whether FD is a socket whose SOL_SOCKET option NAME has VALUE. */
+bool vt_socket_has_option(int fd, int name, int value);
 
 void vt_waiting_deactivate(void);
 

@@ -42,14 +42,6 @@ function first_value(PDO $pdo, string $sql): mixed
     return $pdo->query($sql)->fetchColumn();
 }
 
-/** As create_items(), on any driver. */
-function reset_items(): void
-{
-    $pdo = database();
-    $pdo->exec('DROP TABLE IF EXISTS items');
-    $pdo->exec('CREATE TABLE items (id ' . pick('SERIAL', 'SERIAL', 'INTEGER') . ' PRIMARY KEY, owner INT)');
-}
-
 function wait_until(Closure $condition): void
 {
     while (!$condition()) {

@@ -140,7 +140,8 @@ function create_items(): void
 {
     $pdo = database();
     $pdo->exec('DROP TABLE IF EXISTS items');
-    $pdo->exec('CREATE TABLE items (id SERIAL PRIMARY KEY, owner INT)');
+    $type = str_starts_with(getenv('SERVER_DSN'), 'sqlite') ? 'INTEGER' : 'SERIAL';
+    $pdo->exec("CREATE TABLE items (id $type PRIMARY KEY, owner INT)");
 }
 
 /** The owners of the committed items. */

@@ -8,7 +8,7 @@ use function Amp\delay;
 
 require __DIR__ . '/../helpers.php';
 
-reset_items();
+create_items();
 [$admin, $pdo] = [database(), pooled(1)];
 $insert = fn (int $owner) => failure(fn () => $pdo->exec("INSERT INTO items (owner) VALUES ($owner)"));
 

@@ -8,7 +8,7 @@ use function Amp\delay;
 
 require __DIR__ . '/../helpers.php';
 
-reset_items();
+create_items();
 $pdo = pooled(1);
 $changes = pick(
     [

@@ -8,7 +8,7 @@ use function Amp\delay;
 
 require __DIR__ . '/../helpers.php';
 
-reset_items();
+create_items();
 $pool = pooled(2)->getPool();
 $insert = fn (PDO $pdo, int $owner) => $pdo->exec("INSERT INTO items (owner) VALUES ($owner)");
 

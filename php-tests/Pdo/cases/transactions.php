@@ -10,7 +10,7 @@ use function Amp\delay;
 
 require __DIR__ . '/../helpers.php';
 
-reset_items();
+create_items();
 $pdo = pooled(3);
 $insert = fn (int $owner) => $pdo->exec("INSERT INTO items (owner) VALUES ($owner)");
 
@@ -24,7 +24,7 @@ together('ids', function (int $i) use ($pdo, $insert): int {
     return first_value($pdo, "SELECT owner FROM items WHERE id = $id");
 });
 
-reset_items();
+create_items();
 show('left open', alone(fn () => $pdo->beginTransaction() && $insert(1)));
 show('left open by SQL', alone(fn () => $pdo->exec('BEGIN') + $insert(2)));
 show('its own failure', alone(fn () => $pdo->beginTransaction() && $insert(3) && throw new Exception('own')));

@@ -18,7 +18,7 @@ typedef struct vt_http_connection {
     vt_http_response response;
     vt_http_response_stage stage;
     uint64_t default_body_limit, body_limit;
-    uint64_t joining_deadline;   /* See writing.c. */
+    uint64_t joining_deadline;   /* Until when a body's bytes may share a write with the head. */
     bool is_reading, is_writing; /* A method is running, or waiting, in that direction. */
     bool is_constructed, is_closing, awaits_head;
 } vt_http_connection;

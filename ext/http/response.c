@@ -126,7 +126,8 @@ static void append_date(smart_str *output)
     smart_str_appendl(output, line, sizeof(line) - 1);
 }
 
-/* As for a GET. Adds the length of a body that is known, where that spares chunks or a new connection. */
+/* Chooses for HEAD as for GET. Adds the length of a body that is known, where that spares chunks or a new connection.
+ */
 static void choose_framing(smart_str *output, vt_http_response *response, const vt_http_response_head *head,
                            const header_facts *facts)
 {

@@ -67,7 +67,7 @@ void vt_http_interrupt(vt_http_transport *transport);
 
 /* These may wait, one coroutine at a time. They return false if the peer has gone, and after an exception. */
 
-/* Adds the start of BYTES to the output. Much is sent straight from the string. */
+/* Adds LENGTH of BYTES to the output. All beyond the first block is sent from the string, without a copy. */
 bool vt_http_append(vt_http_transport *transport, zend_string *bytes, size_t length);
 bool vt_http_flush(vt_http_transport *transport);
 

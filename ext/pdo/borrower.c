@@ -38,7 +38,7 @@ static void free_borrower(zend_object *object)
     vt_address_remove(borrowers, (uintptr_t)borrower->fiber);
     for (vt_pdo_lease *lease; (lease = first_lease(borrower));) {
         if (!EG(active) && lease->connection) {
-            vt_pdo_lease_detach(lease); /* Its handle may be gone. */
+            vt_pdo_lease_detach(lease); /* The real PDO may have been freed already. */
         }
         vt_pdo_review_later(vt_pdo_lease_end(lease));
     }

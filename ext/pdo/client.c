@@ -64,7 +64,7 @@ static void close_client(pdo_dbh_t *handle)
         ZEND_HASH_FOREACH_PTR(client->leases, lease)
             lease->client = NULL;
             if (!EG(active) && lease->connection) {
-                vt_pdo_lease_detach(lease); /* Its handle may be gone. */
+                vt_pdo_lease_detach(lease); /* The real PDO may have been freed already. */
             }
             if (!lease->connection || !lease->connection->statements) {
                 vt_pdo_review_later(vt_pdo_lease_end(lease));

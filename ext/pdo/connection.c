@@ -82,7 +82,7 @@ void vt_pdo_hide_dsn(void)
 void vt_pdo_connection_reconfigure(vt_pdo_connection *connection)
 {
     if (connection->driver == &vt_pdo_sqlite) {
-        vt_sqlite_yield_when_busy(connection->handle, &connection->patience);
+        vt_sqlite_yield_when_busy(connection->handle, &connection->busy_wait);
     }
 }
 
@@ -170,7 +170,7 @@ bool vt_pdo_connection_is_lost(vt_pdo_connection *connection)
     return vt_pdo_connection_status(connection) == VT_PDO_BROKEN || has_events(connection, POLLRDHUP);
 }
 
-/* A server speaks unasked only to say goodbye. */
+/* All that a server sends to an idle connection is an error before it closes it. */
 bool vt_pdo_connection_is_stale(vt_pdo_connection *connection)
 {
     return has_events(connection, POLLIN);

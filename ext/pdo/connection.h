@@ -16,7 +16,7 @@ typedef struct vt_pdo_connection {
     unsigned fork_count;
     uint32_t statements;
     uint64_t since; /* When it was last borrowed or given back. */
-    vt_sqlite_patience patience;
+    vt_sqlite_busy_wait busy_wait;
 
     /* loan.c; all of this is reset for each loan. */
     vt_pool *pool; /* Owned while it is on loan, and otherwise NULL. */

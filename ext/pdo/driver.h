@@ -30,19 +30,19 @@ extern const vt_pdo_driver vt_pdo_mysql, vt_pdo_pgsql, vt_pdo_sqlite;
 /* Few systems install the drivers' headers. Each one's data begins with its client library's connection. */
 #define VT_PDO_CLIENT_CONNECTION(handle) (*(void **)(handle)->driver_data)
 
-/* Inside a blocking call: makes the session forget its sequences' values. If ID is given, it first gets lastval(), or
- * stays as it is if there is none. Returns false if that failed. */
+/* Inside a blocking call: makes the session forget its sequences' values. Unless ID is NULL, it first sets *ID to
+ * lastval(), if there is one. Returns false if the query failed. */
 bool vt_pgsql_forget_ids(pdo_dbh_t *handle, zend_string **id);
 
 void vt_sqlite_forget_id(pdo_dbh_t *handle);
 
 /* How a connection waits for another's lock. It must last as long as the connection is used. */
-typedef struct vt_sqlite_patience {
+typedef struct vt_sqlite_busy_wait {
     uint64_t timeout, deadline, pause;
-} vt_sqlite_patience;
+} vt_sqlite_busy_wait;
 
 /* After anything that may have set the busy timeout: has that wait let other coroutines run, since one of them may
- * hold the lock. PATIENCE is NULL to stop waiting. */
-void vt_sqlite_yield_when_busy(pdo_dbh_t *handle, vt_sqlite_patience *patience);
+ * hold the lock. BUSY_WAIT is NULL to stop waiting. */
+void vt_sqlite_yield_when_busy(pdo_dbh_t *handle, vt_sqlite_busy_wait *busy_wait);
 
 #endif

@@ -146,7 +146,7 @@ void vt_pdo_review(vt_pdo_connection *connection)
     } else if (!connection->statements) {
         give_back(connection, NULL);
     } else if (vt_pdo_connection_status(connection) == VT_PDO_IN_TRANSACTION) {
-        vt_pdo_discard(connection, VT_LOAN_ABORTED); /* Its locks cannot wait for the statements to go. */
+        vt_pdo_discard(connection, VT_LOAN_ABORTED); /* Or it would hold locks until its statements are freed. */
     }
 }
 
@@ -191,7 +191,7 @@ bool vt_pdo_should_give_way(const vt_pdo_connection *connection)
     return can_wait;
 }
 
-/* Whether the connection's coroutine is the running one, or awaits it with no way out. */
+/* Whether the coroutine that keeps the connection is the running one, or awaits it without a cancellation. */
 static bool needs_running_coroutine(const vt_pdo_connection *connection)
 {
     if (!connection->lease || !connection->lease->borrower || !vt_pdo_lease_is_pinned(connection->lease)) {

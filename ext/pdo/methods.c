@@ -47,7 +47,7 @@ static void take_error(vt_pdo_lease *lease, pdo_dbh_t *dbh)
     PDO_DBH_CLEAR_ERR();
 }
 
-/* The frame owns its $this, and the collector may look at that during a wait. */
+/* Runs the method with the real PDO as $this. The frame needs a reference to it, since the collector counts one. */
 static void run_stock_on(const vt_pdo_connection *connection, INTERNAL_FUNCTION_PARAMETERS)
 {
     zend_object *pooled = Z_OBJ(EX(This));
@@ -57,7 +57,8 @@ static void run_stock_on(const vt_pdo_connection *connection, INTERNAL_FUNCTION_
     GC_DELREF(connection->pdo);
 }
 
-/* The class's arguments often include the pooled object, which the connection must not keep alive. */
+/* Lends the connection PDO::ATTR_STATEMENT_CLASS for this call only. Its constructor arguments often include the pooled
+ * object, which the connection must not keep alive. */
 static void make_statement(const vt_pdo_client *client, vt_pdo_connection *connection, INTERNAL_FUNCTION_PARAMETERS)
 {
     pdo_dbh_t *handle = connection->handle;

@@ -1,5 +1,4 @@
-/* PDO's methods. On a pooled object each runs the stock code on the coroutine's connection, or answers from its lease.
- */
+/* PDO's methods. A pooled object runs the stock code on the coroutine's connection, or answers from its lease. */
 #ifndef VOLTAIC_PDO_METHODS_H
 #define VOLTAIC_PDO_METHODS_H
 

@@ -16,7 +16,7 @@ static void free_source(zend_object *object)
 {
     vt_pdo_source *source = (vt_pdo_source *)object;
     zend_object_std_dtor(object);
-    for (size_t i = 0; i < 4; i++) {
+    for (size_t i = 0; i < VT_PDO_ARGUMENT_COUNT; i++) {
         vt_clear_value(&source->arguments[i]);
     }
     vt_clear_value(&source->init_sql);
@@ -102,7 +102,7 @@ static int compare_attributes(Bucket *left, Bucket *right)
 /* The statement class stays with each PDO object. */
 static bool read_driver_options(vt_pdo_source *source, zend_array *options)
 {
-    zend_array *own = Z_ARR(source->arguments[3]);
+    zend_array *own = Z_ARR(source->arguments[VT_PDO_OPTIONS]);
     zend_ulong attribute;
     const zend_string *name;
     zval *value;
@@ -160,10 +160,10 @@ static zend_string *key_of(vt_pdo_source *source)
     const zend_long numbers[] = {source->min,        source->max,     source->interval,
                                  source->cache_size, source->timeout, zend_hash_num_elements(Z_ARR(source->init_sql))};
     smart_str_appendl(&key, (const char *)numbers, sizeof(numbers));
-    for (size_t i = 0; i < 3; i++) {
+    for (size_t i = 0; i < VT_PDO_OPTIONS; i++) {
         append_scalar(&key, i, &source->arguments[i]);
     }
-    zend_array *const lists[] = {Z_ARR(source->init_sql), Z_ARR(source->arguments[3])};
+    zend_array *const lists[] = {Z_ARR(source->init_sql), Z_ARR(source->arguments[VT_PDO_OPTIONS])};
     for (size_t i = 0; i < 2; i++) {
         zend_ulong index;
         zval *value;
@@ -233,7 +233,7 @@ static vt_pool *open_pool(vt_pdo_source *source, zend_string *key)
 {
     pools = pools ? pools : zend_new_array(0);
     close_unused_pools();
-    zend_string *name = name_of(source->driver, Z_STRVAL(source->arguments[0]));
+    zend_string *name = name_of(source->driver, Z_STRVAL(source->arguments[VT_PDO_DSN]));
     vt_pool *pool = vt_pool_new(&backend, vt_retain(&source->std), name, source->min, source->max);
     zval entry;
     ZVAL_OBJ_COPY(&entry, &pool->std);
@@ -254,14 +254,14 @@ vt_pool *vt_pdo_pool_for(const vt_pdo_driver *driver, zend_string *dsn, zend_str
     vt_pdo_source *source = vt_object_new(sizeof(*source), zend_standard_class_def, &handlers);
     *source = (vt_pdo_source){.std = source->std, .driver = driver, .max = DEFAULT_MAX, .timeout = DEFAULT_TIMEOUT};
     zend_string *const texts[] = {dsn, user, password};
-    for (size_t i = 0; i < 3; i++) {
+    for (size_t i = 0; i < VT_PDO_OPTIONS; i++) {
         if (texts[i]) {
             ZVAL_STR_COPY(&source->arguments[i], texts[i]);
         } else {
             ZVAL_NULL(&source->arguments[i]);
         }
     }
-    array_init(&source->arguments[3]);
+    array_init(&source->arguments[VT_PDO_OPTIONS]);
     array_init(&source->init_sql);
 
     vt_pool *pool = NULL;
@@ -305,7 +305,7 @@ void vt_pdo_sources_deactivate(void)
     }
 }
 
-/* Another extension's shutdown has made a pool, and that has been freed with every other object. */
+/* If another extension's shutdown made a pool, that has been freed with every other object. */
 void vt_pdo_sources_after_request(void)
 {
     pools = NULL;

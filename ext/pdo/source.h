@@ -15,12 +15,21 @@ enum {
     VT_ATTR_POOL_TIMEOUT = 900,
 };
 
+/* The arguments of PDO's constructor. */
+enum {
+    VT_PDO_DSN,
+    VT_PDO_USER,
+    VT_PDO_PASSWORD,
+    VT_PDO_OPTIONS,
+    VT_PDO_ARGUMENT_COUNT
+};
+
 /* Its pool's backend_data. */
 typedef struct vt_pdo_source {
     zend_object std;
     const vt_pdo_driver *driver;
-    zval arguments[4]; /* Owned: for each connection's constructor. */
-    zval init_sql;     /* Owned: a list. */
+    zval arguments[VT_PDO_ARGUMENT_COUNT]; /* Owned: for each connection's constructor. */
+    zval init_sql;                         /* Owned: a list. */
     zend_long min, max, interval, cache_size, timeout;
 } vt_pdo_source;
 

@@ -39,17 +39,17 @@ void vt_sqlite_forget_id(pdo_dbh_t *handle)
 /* Returns whether to try again. */
 static int wait_for_lock(void *context, int tries)
 {
-    vt_sqlite_patience *patience = context;
+    vt_sqlite_busy_wait *busy_wait = context;
     if (!tries) {
-        patience->deadline = vt_deadline(patience->timeout);
-        patience->pause = 0;
+        busy_wait->deadline = vt_deadline(busy_wait->timeout);
+        busy_wait->pause = 0;
     }
-    if (!vt_time_left(patience->deadline)) {
+    if (!vt_time_left(busy_wait->deadline)) {
         return false;
     }
     vt_blocking_call *call = vt_waiting_call();
     if (call) {
-        return vt_blocking_call_back_off(call, &patience->pause);
+        return vt_blocking_call_back_off(call, &busy_wait->pause);
     }
     struct timespec pause = vt_timespec(VT_MILLISECOND);
     nanosleep(&pause, NULL);
@@ -63,18 +63,18 @@ static int read_timeout(void *context, ZEND_ATTRIBUTE_UNUSED int count, char **v
     return 0;
 }
 
-void vt_sqlite_yield_when_busy(pdo_dbh_t *handle, vt_sqlite_patience *patience)
+void vt_sqlite_yield_when_busy(pdo_dbh_t *handle, vt_sqlite_busy_wait *busy_wait)
 {
     void *connection = VT_PDO_CLIENT_CONNECTION(handle);
-    if (!patience) {
+    if (!busy_wait) {
         sqlite.busy_handler(connection, NULL, NULL);
         return;
     }
     uint64_t timeout = 0; /* Also while our own handler is in place. */
     sqlite.exec(connection, "PRAGMA busy_timeout", read_timeout, &timeout, NULL);
     if (timeout) {
-        patience->timeout = timeout;
-        sqlite.busy_handler(connection, wait_for_lock, patience);
+        busy_wait->timeout = timeout;
+        sqlite.busy_handler(connection, wait_for_lock, busy_wait);
     }
 }
 

@@ -68,7 +68,7 @@ static bool check_allowed(vt_pdo_lease *lease, unsigned effects)
             vt_pdo_throw_lost_transaction();
             return false;
         }
-        lease->transaction = runs ? VT_TRANSACTION_PENDING : VT_TRANSACTION_LOST; /* Something for it to end. */
+        lease->transaction = runs ? VT_TRANSACTION_PENDING : VT_TRANSACTION_LOST; /* A ROLLBACK needs a BEGIN. */
     }
     if (runs && (effects & VT_SQL_USES_SAVEPOINT) && lease->transaction == VT_TRANSACTION_NONE) {
         vt_pdo_throw("25000", "A savepoint needs a transaction of this coroutine's own. If coroutines share one "
@@ -84,7 +84,7 @@ static bool check_allowed(vt_pdo_lease *lease, unsigned effects)
     return !EG(exception);
 }
 
-/* The statement after an insert may well be about it. */
+/* Not right after an insert, except for another: the statement may ask for that insert's id. */
 static bool may_switch_connection(const vt_pdo_lease *lease, unsigned effects)
 {
     return !lease->calls && (effects & VT_USE_JOINS_TRANSACTION) && !(effects & READS) &&
@@ -183,7 +183,7 @@ static void note_effects(vt_pdo_lease *lease, vt_pdo_connection *connection, uns
     if (!(effects & (VT_SQL_INSERTS | VT_SQL_CHANGES_SESSION))) {
         return;
     }
-    if (connection->driver == &vt_pdo_pgsql) { /* Asking costs a round trip. */
+    if (connection->driver == &vt_pdo_pgsql) { /* Its id costs a round trip, so it is read only when needed. */
         vt_pdo_lease_set_id(lease, NULL);
         return;
     }

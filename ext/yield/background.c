@@ -8,7 +8,7 @@
 #include <sys/eventfd.h>
 #include <sys/wait.h>
 
-/* Each ends as soon as the queue is empty. */
+/* A thread ends as soon as the queue is empty. */
 #define MAX_THREADS 32
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -83,7 +83,8 @@ static bool submit(vt_background_job *job)
     return is_served;
 }
 
-/* Returns whether the job is done. If it is not and the caller GIVES_UP, it is the thread's from now on. */
+/* Returns whether the job is done. If the caller GIVES_UP, returns false, and frees the job or leaves that to its
+ * thread. */
 static bool collect(vt_background_job *job, bool gives_up)
 {
     pthread_mutex_lock(&lock);

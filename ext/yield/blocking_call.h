@@ -25,7 +25,7 @@ enum {
     VT_CALL_NEVER_YIELDS = 1 << 3,
     /* It yields in any scope but blocking(), and through a transaction: its connection has one user at a time. */
     VT_CALL_EXCLUSIVE = 1 << 4,
-    /* Its subject cannot be freed in the middle of it. */
+    /* Its subject is a PDOStatement, which is unsafe to free if a fatal error abandons the call. */
     VT_CALL_FRAGILE = 1 << 5,
     /* It begins a transaction. Calls whose SQL does are recognised without this. */
     VT_CALL_BEGINS = 1 << 6,
@@ -33,7 +33,7 @@ enum {
     VT_CALL_SQL = 1 << 7,
     /* It keeps pointers into the arrays that it is given by reference. */
     VT_CALL_HOLDS_REFERENCES = 1 << 8,
-    /* It waits for a command. That is reaped later if the call is cut short, which interrupt.h never does. */
+    /* It waits for a child process, which is reaped later if the call is cut short. interrupt.h leaves it alone. */
     VT_CALL_COMMAND = 1 << 9,
     /* Nothing else can reach that command, so it is terminated if the call is cut short. */
     VT_CALL_OWNS_COMMAND = 1 << 10,
@@ -58,7 +58,7 @@ typedef struct vt_call_kind {
     bool (*only_reads)(const vt_blocking_call *call);
     /* Around each wait during which other coroutines run. It may abort the call as it resumes. */
     void (*set_parked)(vt_blocking_call *call, bool is_parked);
-    /* After the stock code, while the call still has its turns. So may this one. */
+    /* After the stock code, while the call still has its turns. This one may run destructors too. */
     void (*finish)(vt_blocking_call *call);
     /* Whether the call has no server to wait for, so that a stall report must not suggest yielding. */
     bool (*is_local)(zend_execute_data *frame);
@@ -85,7 +85,7 @@ struct vt_blocking_call {
     void *data[VT_MAX_TURNS];  /* For its kind. */
 
     HashTable *kept; /* Owned, or NULL: see vt_blocking_call_keep(). */
-    int own_socket;  /* The one that its kind says it may write() to, or 0. */
+    int own_socket;  /* The socket on which write() may wait, as set by its kind; or 0. */
 
     /* turns.c */
     struct vt_turn *turns[VT_MAX_TURNS];
@@ -96,7 +96,7 @@ struct vt_blocking_call {
     /* waiting.c */
     unsigned waits, refused_waits;
     unsigned fork_count;
-    int socket;     /* The one that it is parked on, if that may bring a reply; otherwise -1. */
+    int socket;     /* The descriptor that it is parked on for a reply, or -1. */
     vt_stash abort; /* What it will throw in place of the stock code's outcome. */
     vt_warning_levels warning_levels;
 };

@@ -84,7 +84,7 @@ static void select_multi(const vt_guard *guard, INTERNAL_FUNCTION_PARAMETERS)
     vt_blocking_call_end(call, return_value);
 }
 
-/* Each of these coroutines may be waiting for the transfer that another has just moved on. */
+/* Wakes the coroutines in curl_multi_select() on MULTI, since the running one may finish the transfers they await. */
 static void wake_selections(const zval *multi, bool only_if_ready)
 {
     if (!selections.next || Z_TYPE_P(multi) != IS_OBJECT) {
@@ -113,7 +113,7 @@ static void perform(const vt_guard *guard, INTERNAL_FUNCTION_PARAMETERS)
 static void change(const vt_guard *guard, INTERNAL_FUNCTION_PARAMETERS)
 {
     vt_guard_run(guard, execute_data, return_value);
-    if (Z_TYPE_P(return_value) != IS_FALSE) { /* Which is curl_multi_info_read() with no news. */
+    if (Z_TYPE_P(return_value) != IS_FALSE) { /* curl_multi_info_read() returns false if it has no news. */
         wake_selections(vt_frame_argument(execute_data, 0), false);
     }
 }

@@ -32,11 +32,11 @@ ZEND_TLS HashTable *backlogs; /* By key. */
 
 static const watched_class *class_of(const zend_object *object)
 {
-    const watched_class *class = classes;
-    while (class->handlers != object->handlers) {
-        class ++;
+    const watched_class *watched = classes;
+    while (watched->handlers != object->handlers) {
+        watched++;
     }
-    return class;
+    return watched;
 }
 
 static void release_all(zend_ptr_stack *objects)
@@ -130,7 +130,8 @@ static void destruct(zend_object *object)
     }
 }
 
-/* Only where PHP code lets go of it, and the turn is to be had at once: nothing can be refused or postponed here. */
+/* Lets freeing the object yield, or returns NULL. A free can neither fail nor be put off, so that is only where PHP
+ * code has dropped the object and the turn needs no waiting. */
 static vt_blocking_call *begin_slow_free(zend_object *object, const vt_disposal_kind *kind)
 {
     if (!vt_guards_are_active || !kind->key_if_slow || !vt_wait_can_park() || EG(exception) || !vt_is_in_php_code() ||

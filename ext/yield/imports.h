@@ -10,8 +10,7 @@ typedef struct vt_object_filter {
     const char *prefix;
 } vt_object_filter;
 
-/* Returns what the slot of the imported SYMBOL, which now holds CURRENT, is to hold; or NULL if it is of no interest.
- */
+/* Returns the new value for the slot of the imported SYMBOL, which holds CURRENT; or NULL if it is of no interest. */
 typedef void *(*vt_import_chooser)(const char *symbol, void *current, const void *context);
 
 /* Returns how many slots were of interest and hold the chosen value now. */

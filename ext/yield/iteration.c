@@ -43,7 +43,7 @@ static void rewind_iterator(zend_object_iterator *iterator)
     step(iterator, ((const iterated_class *)iterator->funcs)->originals->rewind);
 }
 
-/* An extension shows its functions only on an iterator. */
+/* An extension's iterator functions are private, and can be found only through its first iterator. */
 static void learn_functions(iterated_class *self, const zend_object_iterator_funcs *originals)
 {
     pthread_mutex_lock(&lock);

@@ -70,7 +70,8 @@ typedef struct {
     char name[];
 } host_lookup;
 
-/* PHP passes a buffer that is global, and reads the answer before it runs other code. So that stays in ours. */
+/* All coroutines share the buffer that PHP passes, so the answer stays in this one. PHP reads it before it runs other
+ * code, so the next look-up may free it. */
 ZEND_TLS host_lookup *last_host;
 
 static void find_host(vt_background_job *job)

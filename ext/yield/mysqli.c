@@ -10,7 +10,7 @@
 
 static zend_class_entry *link_class, *statement_class, *result_class;
 
-/* Few systems install mysqli's own header. Each of its structs begins with the pointer that leads on. */
+/* Few systems install mysqli's own header. Each of its structs begins with a pointer to the next, down to mysqlnd's. */
 static void *follow(void *pointer)
 {
     return pointer ? *(void **)pointer : NULL;

@@ -65,13 +65,10 @@ static ssize_t recvfrom_checked(int fd, void *buffer, size_t size, size_t room, 
     return vt_libc_recvfrom(fd, buffer, checked(size, room), flags, from, from_size);
 }
 
-#define IMPORT(name, group)                                             \
-    {                                                                   \
-#name, vt_libc_##name, offsetof(vt_libc_functions, name), group \
-    }
+// clang-format off
+#define IMPORT(name, group) {#name, vt_libc_##name, offsetof(vt_libc_functions, name), group}
 
 static const import imports[] = {
-    // clang-format off
     IMPORT(poll, POLLS),
     IMPORT(select, POLLS),
     IMPORT(getaddrinfo, LOOKUPS),
@@ -102,8 +99,8 @@ static const import imports[] = {
     {"__read_chk", read_checked, SIZE_MAX, THE_REST},
     {"__recv_chk", recv_checked, SIZE_MAX, THE_REST},
     {"__recvfrom_chk", recvfrom_checked, SIZE_MAX, THE_REST},
-    // clang-format on
 };
+// clang-format on
 
 #define IMPORT_COUNT (sizeof(imports) / sizeof(*imports))
 

@@ -8,7 +8,7 @@
 #include <ext/standard/streamsfuncs.h>
 
 enum {
-    /* Each is followed by the same flag for the second argument. */
+    /* These two are for the first argument. Shifted left by one, they are for the second. */
     IS_PINNED = VT_CALL_OWN_FLAG,
     WAS_CLOSED = VT_CALL_OWN_FLAG << 2, /* While it was pinned, so freeing it is left to the call. */
 
@@ -56,7 +56,8 @@ static void keep_context(vt_blocking_call *call, php_stream_context *context)
     }
 }
 
-/* PHP leaves a stream alone that is being freed already. So whatever closes a pinned one only closes its resource. */
+/* Keeps the stream alive while the call is parked: PHP does not free one whose in_free is set, and only closes its
+ * resource. */
 static void pin(vt_blocking_call *call, unsigned index)
 {
     php_stream *stream = stream_argument(call->frame, index);

@@ -22,8 +22,8 @@ bool vt_sql_selects(const zend_string *sql);
 bool vt_call_selects(const vt_blocking_call *call);
 bool vt_call_rolls_back(const vt_blocking_call *call);
 
-/* Whether the running code is making the connection that such a layer will store and share; or is in one of
- * DBAL's drivers other than PDO, whose calls its transactions could not overtake (turns.c). */
+/* True while such a layer opens its connection, since a second coroutine would open another in its place. Also true in
+ * DBAL's mysqli and pgsql drivers, since a transaction can overtake only PDO's calls (turns.c). */
 bool vt_layer_must_block(void);
 
 #endif

@@ -17,7 +17,7 @@ typedef struct vt_turn {
     vt_caller *holder;
     vt_list holder_node;
     vt_list queue;      /* Of calls. */
-    uint64_t handovers; /* Shows those in the queue that it moves. */
+    uint64_t handovers; /* Each one restarts the timeout of the calls in the queue. */
     uint32_t calls;     /* The holder's that are using it. */
     bool is_granted;    /* To a call that has left the queue and is yet to resume. */
     bool in_transaction;
@@ -177,6 +177,7 @@ static bool overtake(vt_turn *turn)
     return true;
 }
 
+/* For an overtaken call that has just finished: lets SUCCESSOR's transaction begin before this coroutine goes on. */
 static void give_way(vt_blocking_call *call, vt_turn_key key, const vt_caller *successor)
 {
     run_next(successor);

@@ -11,7 +11,7 @@
 #include <sys/eventfd.h>
 #include <sys/socket.h>
 
-/* Old versions of libcurl take no notice when poll() fails. */
+/* Old versions of libcurl take no notice when poll() fails. After this many tries, their sockets are shut down. */
 #define MAX_REFUSED_WAITS 16
 
 #define FIRST_PAUSE (VT_MILLISECOND / 2)
@@ -47,7 +47,7 @@ void vt_waiting_deactivate(void)
     vt_must_block = 0;
 }
 
-/* Then {main} is spared the loop, and signals end its sleep as they do in plain PHP. */
+/* With nothing else to run, {main} blocks: that needs no loop, and a signal ends its sleep as in plain PHP. */
 static bool is_main_alone(const vt_blocking_call *call)
 {
     const vt_driver *driver = vt_peek_native_driver();

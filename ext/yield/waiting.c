@@ -1,5 +1,6 @@
 #include "ext/yield/waiting.h"
 
+#include "ext/yield/error_handlers.h"
 #include "ext/yield/guard.h"
 #include "ext/yield/interrupt.h"
 #include "ext/yield/safety.h"
@@ -95,13 +96,16 @@ vt_wait_outcome vt_blocking_call_park(vt_blocking_call *call, vt_waiter *waiter)
 {
     vt_caller *caller = call->caller;
     vt_builtin_state state;
+    vt_local_handlers handlers;
     call->fork_count = vt_fork_count;
     caller->waiter = waiter;
     vt_turns_before_wait(caller);
     set_parked(caller, true);
     vt_builtin_state_leave(&state);
+    vt_local_handlers_leave(&handlers, call->frame);
     vt_wait_outcome outcome = vt_wait_park(waiter, NULL);
     caller->waiter = NULL;
+    vt_local_handlers_resume(&handlers);
     vt_builtin_state_resume(&state);
     vt_wait_end(waiter);
     vt_turns_after_wait(caller);

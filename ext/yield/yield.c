@@ -4,6 +4,7 @@
 #include "ext/engine/call_stack.h"
 #include "ext/yield/clients.h"
 #include "ext/yield/disposal.h"
+#include "ext/yield/error_handlers.h"
 #include "ext/yield/libc.h"
 #include "ext/yield/pdo.h"
 #include "ext/yield/redirect.h"
@@ -127,6 +128,7 @@ static void prepare(void)
 static zend_result guard_clients(void)
 {
     vt_safety_startup();
+    vt_local_handlers_startup();
     vt_streams_guard();
     vt_sockets_guard();
     vt_curl_guard();
@@ -163,6 +165,7 @@ static void deactivate(void)
     vt_scopes_deactivate();
     vt_curl_deactivate();
     vt_lookups_deactivate();
+    vt_local_handlers_deactivate();
     vt_waiting_deactivate();
 }
 

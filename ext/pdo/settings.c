@@ -2,7 +2,9 @@
 
 #if VT_HAS_PDO
 
-/* An attribute is known by its number, and a function of SQLite's by its name and its number of parameters. */
+/* The method, with the attribute's number or with the name, parameter count and flags of a function of SQLite's. The
+ * second argument is the value or the callback. Calls with different keys may still replace each other, as those that
+ * differ only in their flags do, so their order counts. */
 static zend_string *key_of(zend_execute_data *frame)
 {
     smart_str key = {0};
@@ -33,10 +35,13 @@ void vt_pdo_settings_record(zend_array **settings, zend_execute_data *frame)
     SEPARATE_ARRAY(&all);
     *settings = Z_ARR(all);
     zend_string *key = key_of(frame);
-    zval *slot = zend_hash_lookup(*settings, key);
+    const zval *earlier = zend_hash_find(*settings, key);
+    if (earlier) {
+        ZVAL_COPY(&replaced, earlier); /* Freeing it may run PHP code, so that comes last. */
+        zend_hash_del(*settings, key);
+    }
+    zend_hash_add_new(*settings, key, &call);
     zend_string_release(key);
-    ZVAL_COPY_VALUE(&replaced, slot);
-    ZVAL_COPY_VALUE(slot, &call);
     vt_clear_value(&replaced);
 }
 
@@ -64,9 +69,13 @@ bool vt_pdo_settings_apply(vt_pdo_connection *connection, zend_array *settings)
     GC_ADDREF(settings);
     zend_string *key;
     zval *call;
+    const zval *last_applied = NULL;
+    bool is_in_step = true; /* The connection has had all calls so far, in this order. */
     ZEND_HASH_FOREACH_STR_KEY_VAL(settings, key, call)
-        zval *applied = zend_hash_find(connection->settings, key);
-        if (!EG(exception) && !(applied && zend_is_identical(applied, call))) {
+        zval *applied = is_in_step ? zend_hash_find(connection->settings, key) : NULL;
+        is_in_step = applied && (!last_applied || applied > last_applied) && zend_is_identical(applied, call);
+        last_applied = applied;
+        if (!is_in_step && !EG(exception)) {
             replay(connection, Z_ARR_P(call));
         }
     ZEND_HASH_FOREACH_END();

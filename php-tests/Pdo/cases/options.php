@@ -39,6 +39,17 @@ together('every connection', function (int $i) use ($pdo): int {
     return $statement->fetchColumn();
 });
 
+$deterministic = constant(PHP_VERSION_ID >= 80400 ? 'Pdo\Sqlite::DETERMINISTIC' : 'PDO::SQLITE_DETERMINISTIC');
+$definitions = ['one' => fn () => 'one', 'two' => fn () => 'two'];
+foreach (['one', 'two', 'one', 'two'] as $name) {
+    @$pdo->sqliteCreateFunction('latest', $definitions[$name], 0, $name === 'one' ? 0 : $deterministic);
+    show("redefined as $name", each_of(3, function () use ($pdo): string {
+        $statement = @$pdo->query('SELECT latest()');
+        delay(0);
+        return $statement->fetchColumn();
+    }));
+}
+
 $subclass = new class (getenv('SERVER_DSN'), null, null, [PDO::ATTR_POOL_ENABLED => true]) extends PDO {
     public ?PDOStatement $kept = null;
 };

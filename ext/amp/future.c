@@ -13,7 +13,7 @@
 #include "ext/amp/future_arginfo.h"
 
 zend_class_entry *vt_future_class;
-TSRM_TLS const vt_task_hooks *vt_future_task_hooks;
+TSRM_TLS uint64_t (*vt_future_task_owner)(void);
 TSRM_TLS void (*vt_future_on_callback)(vt_future *future);
 TSRM_TLS void (*vt_future_after_callback)(void);
 static zend_object_handlers handlers;
@@ -53,8 +53,8 @@ static zend_always_inline vt_future *new_with_callback(zend_object *callback)
 {
     vt_future *future = vt_future_new();
     future->callback = vt_retain(callback);
-    if (UNEXPECTED(vt_future_task_hooks)) {
-        future->owner = vt_future_task_hooks->current_owner();
+    if (UNEXPECTED(vt_future_task_owner)) {
+        future->owner = vt_future_task_owner();
     }
     if (UNEXPECTED(vt_future_on_callback)) {
         vt_future_on_callback(future);
@@ -81,7 +81,7 @@ static void report_if_unhandled(zend_object *object)
         return;
     }
     /* A cancelled task has had no chance to await its coroutines, and must not end the loop for other tasks. */
-    if (!future->handled && !(vt_future_task_hooks && vt_is_task_cancellation(Z_OBJ(future->outcome)))) {
+    if (!future->handled && !(vt_future_task_owner && vt_is_task_cancellation(Z_OBJ(future->outcome)))) {
         zend_object *error = vt_unhandled_future_error(Z_OBJ(future->outcome), future->trace);
         if (future->site.file) {
             vt_exception_locate(error, future->site.file, future->site.line);

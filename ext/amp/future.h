@@ -23,12 +23,8 @@ typedef struct vt_future {
     uint64_t owner : 56; /* The number of the task on whose behalf the callback runs, or 0. */
 } vt_future;
 
-/* Set by a thread that runs cancellable tasks, which lie above this layer; otherwise NULL. */
-typedef struct vt_task_hooks {
-    uint64_t (*current_owner)(void);
-} vt_task_hooks;
-
-extern TSRM_TLS const vt_task_hooks *vt_future_task_hooks;
+/* Gives a new future's owner in a thread that runs tasks, which lie above this layer. Otherwise it is NULL. */
+extern TSRM_TLS uint64_t (*vt_future_task_owner)(void);
 
 /* While it is set, it is told of each new future that a callback will settle. */
 extern TSRM_TLS void (*vt_future_on_callback)(vt_future *future);

@@ -150,3 +150,14 @@ zend_string *vt_frame_name(const zend_execute_data *frame)
     bool is_builtin = function && !ZEND_USER_CODE(function->type) && function->common.function_name;
     return is_builtin ? get_function_or_method_name(function) : NULL;
 }
+
+zend_object *vt_calling_object(const zend_class_entry *class, unsigned depth)
+{
+    for (const zend_execute_data *frame = within_fiber(EG(current_execute_data)); frame && depth;
+         frame = caller_of(frame), depth--) {
+        if (frame->func && frame->func->common.scope == class && Z_TYPE(frame->This) == IS_OBJECT) {
+            return Z_OBJ(frame->This);
+        }
+    }
+    return NULL;
+}

@@ -27,4 +27,7 @@ bool vt_call_stack_has_method(unsigned depth, bool (*matches)(const zend_string 
 /* "function" or "Class::method" of a built-in's FRAME, or NULL for any other. */
 zend_string *vt_frame_name(const zend_execute_data *frame);
 
+/* $this, borrowed, of the nearest method of CLASS among the running fiber's last DEPTH frames, or NULL. */
+zend_object *vt_calling_object(const zend_class_entry *class, unsigned depth);
+
 #endif

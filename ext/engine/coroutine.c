@@ -19,7 +19,8 @@
 
 zend_class_entry *vt_fiber_error_class;
 
-/* The bottom frame. It makes the closures that we call check their arguments strictly. */
+/* The bottom frame. It makes the closures that we call check their arguments strictly. It needs a name: PHP puts that
+ * in any warning that freeing a closure's variables or result raises, as a stream's last write can. */
 static zend_function bottom_function = {
     .common = {.type = ZEND_INTERNAL_FUNCTION, .fn_flags = ZEND_ACC_STRICT_TYPES},
 };
@@ -239,6 +240,7 @@ void vt_coroutines_startup(void)
 {
     vt_fiber_error_class = zend_hash_str_find_ptr(CG(class_table), ZEND_STRL("fibererror"));
     callable_name = zend_string_init_interned(ZEND_STRL("Revolt\\EventLoop::run"), true);
+    bottom_function.common.function_name = zend_string_init_interned(ZEND_STRL("{coroutine}"), true);
     vt_switch_startup();
     vt_guards_startup();
     vt_fiber_repairs_startup();

@@ -4,6 +4,7 @@ static void startup(ZEND_ATTRIBUTE_UNUSED int module_number)
 {
     vt_coroutines_startup();
     vt_forbid_startup();
+    vt_own_frames_startup();
     vt_socket_reads_startup();
     vt_stream_events_startup();
 }

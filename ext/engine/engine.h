@@ -10,6 +10,7 @@ void vt_coroutines_startup(void);
 void vt_coroutines_after_request(void);
 void vt_forbid_startup(void);
 void vt_objects_after_request(void);
+void vt_own_frames_startup(void);
 void vt_socket_reads_startup(void);
 void vt_stream_events_startup(void);
 void vt_stacks_after_request(void);

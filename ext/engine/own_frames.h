@@ -7,7 +7,7 @@
 /* Runs BODY as a built-in function called NAME, which is permanent. With no frame at all, an exception is fatal. */
 void vt_call_as_function(zend_string *name, zif_handler body);
 
-/* vt_call_packed(), with the arguments coerced as they are without strict_types. */
+/* vt_call_packed() for a task, with the arguments coerced as they are without strict_types. */
 void vt_call_leniently(zend_object *closure, zval *packed, zval *result);
 
 #endif

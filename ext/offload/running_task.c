@@ -145,7 +145,6 @@ static void job_threw(void)
     }
 }
 
-static const vt_task_hooks future_hooks = {.current_owner = owner_for_future};
 static const vt_owner_hooks job_hooks = {
     .register_callback = register_callback,
     .begin_job = begin_job,
@@ -212,7 +211,7 @@ void vt_running_tasks_open(vt_task_queue *pool, vt_worker *worker)
         zend_hash_real_init_mixed(tables[i]);
     }
     vt_list_init(&self->orphans);
-    vt_future_task_hooks = &future_hooks;
+    vt_future_task_owner = owner_for_future;
     vt_job_owners = &job_hooks;
 }
 
@@ -220,7 +219,7 @@ void vt_running_tasks_close(void)
 {
     vt_worker_self *self = vt_this_worker;
     if (self) {
-        vt_future_task_hooks = NULL;
+        vt_future_task_owner = NULL;
         vt_job_owners = NULL;
         vt_this_worker = NULL;
         zend_hash_destroy(&self->tasks);

@@ -3,7 +3,7 @@
 #if VT_HAS_PDO
 
 #include "ext/engine/call_stack.h"
-#include "ext/engine/calling_object.h"
+#include "ext/engine/call_stack.h"
 #include "ext/pdo/loan.h"
 #include "ext/pdo/settings.h"
 

@@ -196,6 +196,18 @@ final class ContextTest extends OffloadTestCase
         self::assertSame(['out 1,out 2,out 3,', 'log 1,log 2,log 3,'], [$result->stdout, $result->stderr]);
     }
 
+    public function testAWarningFromFreeingATasksVariablesReachesTheCaller(): void
+    {
+        self::assertPrints('{task}(): Write of 4 bytes failed%s', $this->script(<<<'PHP'
+            set_error_handler(fn (int $type, string $message) => print $message);
+            run(function () {
+                $stream = fopen('/dev/full', 'w');
+                stream_filter_append($stream, 'convert.base64-encode', STREAM_FILTER_WRITE);
+                fwrite($stream, 'a');
+            });
+            PHP));
+    }
+
     public function testGlobalsAreSeenOrRefusedByName(): void
     {
         $this->directory->write('library.php', '<?php final class Library {

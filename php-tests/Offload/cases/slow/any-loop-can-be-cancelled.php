@@ -8,19 +8,22 @@ $bystander = oxphp_async(function () {
     Amp\delay(3);
     return 'finished';
 });
-Amp\delay(0.2);
-try {
-    oxphp_async_await(oxphp_async(fn () => $lock->withLock(function () use ($finally) {
-        try {
-            $seen = [];
-            for ($i = 0; $i < PHP_INT_MAX; $i++) {
-                $key = "row:{$i}:x";          // A loop that starts with interpolation and makes no call.
-                $seen[$i & 255] = $key;
-            }
-        } finally {
-            $finally->add();
+$started = new OxPHP\Shared\Channel(1);
+$loop = oxphp_async(fn () => $lock->withLock(function () use ($finally, $started) {
+    try {
+        $seen = [];
+        $started->send(true);
+        for ($i = 0; $i < PHP_INT_MAX; $i++) {
+            $key = "row:{$i}:x";          // A loop that starts with interpolation and makes no call.
+            $seen[$i & 255] = $key;
         }
-    })), 0.1);
+    } finally {
+        $finally->add();
+    }
+}));
+$started->recv();
+try {
+    oxphp_async_await($loop, 0.1);
 } catch (OxPHP\Async\TimeoutException) {
 }
 try {

@@ -2,14 +2,20 @@
 
 // A cancellation does not cut short a finally block that ends within the grace period.
 $done = new OxPHP\Shared\Flag(false);
-Voltaic\offload(fn () => 'warm')->await();
-Voltaic\offload(function () use ($done): void {
+$cleaningUp = new OxPHP\Shared\Channel(1);
+$timeout = new Amp\DeferredCancellation();
+Voltaic\offload(function () use ($done, $cleaningUp): void {
     try {
         usleep(1000);
     } finally {
+        $cleaningUp->send(true);
         usleep(400_000);
         $done->store(true);
     }
-}, new Amp\TimeoutCancellation(0.2))->ignore();
-Amp\delay(1);
+}, $timeout->getCancellation())->ignore();
+$cleaningUp->recv();
+$timeout->cancel();
+while (Voltaic\stats()['oxphp_async_tasks_in_flight']) {
+    Amp\delay(0.01);
+}
 echo $done->load() ? "clean-up finished\n" : "clean-up was cut short\n";

@@ -43,12 +43,15 @@ static void startup(ZEND_ATTRIBUTE_UNUSED int module_number)
 
 static void deactivate(void)
 {
-    vt_shared_waits_forget();
-    vt_notifier_watch_forget();
+    vt_shared_waits_deactivate();
+    vt_notifier_watch_deactivate();
 }
 
+/* A session handler or a stream wrapper may have waited since deactivate(). */
 static void after_request(void)
 {
+    vt_shared_waits_after_request();
+    vt_notifier_watch_after_request();
     vt_encoders_forget();
     if (vt_self) {
         vt_holdings_clear(vt_own_holdings, vt_self_id);

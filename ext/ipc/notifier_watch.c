@@ -35,24 +35,32 @@ void vt_notifier_watch_listen(void (*listener)(void))
     listeners[listener_count++] = listener;
 }
 
-static void end_watches(void (*end)(vt_raw_watch *watch), uint32_t retained)
+static void reset_state(uint32_t retained)
 {
-    end(&state.readable);
-    end(&state.ticker);
     if (state.descriptor) {
         close(state.descriptor);
     }
     state = (watch_state){.retained = retained};
 }
 
-void vt_notifier_watch_forget(void)
+void vt_notifier_watch_deactivate(void)
 {
-    end_watches(vt_raw_watch_abandon, 0);
+    vt_raw_watch_abandon(&state.readable);
+    vt_raw_watch_abandon(&state.ticker);
+    reset_state(0);
+}
+
+void vt_notifier_watch_after_request(void)
+{
+    reset_state(0);
 }
 
 static void stop_watching(void)
 {
-    end_watches(vt_raw_watch_stop, state.generation == vt_arena.generation ? state.retained : 0);
+    uint32_t retained = state.generation == vt_arena.generation ? state.retained : 0;
+    vt_raw_watch_stop(&state.readable);
+    vt_raw_watch_stop(&state.ticker);
+    reset_state(retained);
 }
 
 /* With nobody to notify us, a wait that nothing else can end is a deadlock, which the loop reports by running dry. */

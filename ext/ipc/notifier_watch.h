@@ -29,6 +29,7 @@ bool vt_notifier_watch_unreferenced(void);
 bool vt_notifier_watch_poll(void);
 
 void vt_notifier_watch_startup(void);
-void vt_notifier_watch_forget(void);
+void vt_notifier_watch_deactivate(void);
+void vt_notifier_watch_after_request(void);
 
 #endif

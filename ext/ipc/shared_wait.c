@@ -74,13 +74,20 @@ void vt_shared_waits_deliver(void)
     }
 }
 
-void vt_shared_waits_forget(void)
+void vt_shared_waits_after_request(void)
 {
     if (waiters) {
-        vt_subscribers_drop(&waiters->in_order);
         zend_hash_destroy(&waiters->by_token);
         efree(waiters);
         waiters = NULL;
+    }
+}
+
+void vt_shared_waits_deactivate(void)
+{
+    if (waiters) {
+        vt_subscribers_drop(&waiters->in_order);
+        vt_shared_waits_after_request();
     }
 }
 

@@ -70,6 +70,8 @@ void vt_shared_wait_abandon(const vt_shared_wait *wait, vt_object *object, uint3
 
 /* Wakes the coroutines whose tickets have been granted. */
 void vt_shared_waits_deliver(void);
-void vt_shared_waits_forget(void);
+
+void vt_shared_waits_deactivate(void);
+void vt_shared_waits_after_request(void);
 
 #endif

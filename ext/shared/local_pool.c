@@ -321,7 +321,7 @@ static HashTable *report(zend_object *object, zval **table, int *count)
     return vt_report_done(buffer, table, count);
 }
 
-void vt_local_pools_forget(void)
+void vt_local_pools_deactivate(void)
 {
     local_pools forgotten = pools;
     pools = (local_pools){0};
@@ -338,6 +338,14 @@ void vt_local_pools_forget(void)
         ZEND_HASH_FOREACH_END();
         zend_array_destroy(forgotten.by_pool);
     }
+}
+
+void vt_local_pools_after_request(void)
+{
+    if (pools.by_pool) {
+        zend_array_destroy(pools.by_pool);
+    }
+    pools = (local_pools){0};
 }
 
 void vt_local_pools_startup(zend_class_entry *class)

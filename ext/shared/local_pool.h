@@ -11,7 +11,8 @@ typedef struct vt_local_pool vt_local_pool;
 
 /* CLASS is the one that local pools have, though PHP code never sees one. */
 void vt_local_pools_startup(zend_class_entry *class);
-void vt_local_pools_forget(void);
+void vt_local_pools_deactivate(void);
+void vt_local_pools_after_request(void);
 
 /* Gives a Pool's handle a new local pool. It borrows the callbacks; DESTROY may be null. NULL with an exception. */
 vt_local_pool *vt_local_pool_create(vt_handle *handle, zval *factory, zval *destroy);

@@ -45,11 +45,16 @@ void vt_receive_result(zval *return_value, vt_transfer status, zval *value)
     RETURN_OBJ(&result->std);
 }
 
-void vt_results_forget(void)
+void vt_results_deactivate(void)
 {
     for (size_t status = 0; status < VT_TRANSFER_THROWN; status++) {
         vt_clear_object(&send_results[status]);
     }
+}
+
+void vt_results_after_request(void)
+{
+    memset(send_results, 0, sizeof(send_results));
 }
 
 static result *this_result(zend_execute_data *execute_data)

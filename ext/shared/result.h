@@ -13,7 +13,8 @@ typedef enum vt_transfer {
 } vt_transfer;
 
 void vt_results_startup(void);
-void vt_results_forget(void);
+void vt_results_deactivate(void);
+void vt_results_after_request(void);
 
 void vt_send_result(zval *result, vt_transfer status);
 

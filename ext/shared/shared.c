@@ -192,8 +192,8 @@ static void startup(int module_number)
 
 static void deactivate(void)
 {
-    vt_results_forget();
-    vt_local_pools_forget();
+    vt_results_deactivate();
+    vt_local_pools_deactivate();
     /* A script's end is its process's. Under a server, state outlives the request. */
     if (vt_shared_exists() && !vt_self->reserved && strcmp(sapi_module.name, "cli") == 0) {
         vt_shared_state()->closing = true;
@@ -201,4 +201,11 @@ static void deactivate(void)
     }
 }
 
-const vt_component vt_shared_component = {.startup = startup, .deactivate = deactivate};
+/* A session handler or a stream wrapper may have used Shared objects since deactivate(). */
+static void after_request(void)
+{
+    vt_results_after_request();
+    vt_local_pools_after_request();
+}
+
+const vt_component vt_shared_component = {.startup = startup, .deactivate = deactivate, .after_request = after_request};

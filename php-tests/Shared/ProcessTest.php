@@ -112,6 +112,45 @@ final class ProcessTest extends SharedTestCase
         self::assertSame('1 Uninitialized 2 item 5', $next);
     }
 
+    /** PHP closes streams, and writes sessions, after extensions have ended the request. */
+    public function testCodeThatRunsLastLeavesNothingToTheNextRequest(): void
+    {
+        PHP_DEBUG && self::markTestSkipped('A debug PHP reports what is cached that late, which goes with the heap');
+        $script = self::source(<<<'PHP'
+            function work(): string
+            {
+                $channel = new Channel(1);
+                $pool = new Pool(fn () => new ArrayObject([1, 2]));
+                $results = [$channel->recvTimeout(1), $channel->send(1), $channel->trySend(2)];
+                return implode(' ', array_map(fn ($result) => $result->status()->name, $results))
+                    . ' ' . $pool->with(count(...));
+            }
+            class Late
+            {
+                public $context;
+
+                public function stream_open(): bool
+                {
+                    return true;
+                }
+
+                public function stream_close(): void
+                {
+                    Registry::map('late', fn () => new Map())->set('work', work());
+                }
+            }
+            stream_wrapper_register('late', Late::class);
+            $stream = fopen('late://', 'r');
+            $ballast = array_map(fn (int $length) => str_repeat('x', $length % 500), range(0, 5000));
+            echo work(), ', ', Registry::map('late', fn () => new Map())->pop('work');
+            PHP);
+        $fpm = new Fpm();
+        $outputs = [$fpm->code($script), $fpm->code($script), $fpm->code($script)];
+        $fpm->stop();
+        $work = 'Timeout Ok Full 2';
+        self::assertSame(["$work, ", "$work, $work", "$work, $work"], $outputs);
+    }
+
     /** @group slow */
     public function testValgrindGetsAnArenaThatItCanRead(): void
     {

@@ -1,9 +1,9 @@
 #include "ext/shared/local_pool.h"
 
+#include "ext/engine/collector.h"
 #include "ext/engine/exception.h"
 #include "ext/engine/fibers.h"
 #include "ext/ipc/notifier_watch.h"
-#include "ext/offload/exceptions.h"
 #include "ext/revolt/loop.h"
 #include "ext/shared/errors.h"
 #include "ext/wait/cancellation.h"
@@ -37,6 +37,12 @@ static zend_class_entry *local_pool_ce;
 static zend_object_handlers handlers;
 
 ZEND_TLS local_pools pools;
+
+/* For one found in by_pool. It may be from before a fork, whose child numbers its objects afresh. */
+static bool may_retain(const vt_local_pool *local)
+{
+    return vt_arena_contains(local->counts) && !vt_is_garbage(&local->std);
+}
 
 static idle_item *oldest(const vt_local_pool *local)
 {
@@ -128,7 +134,7 @@ static void queue_evictions(bool by_timer)
     /* Queueing may run PHP code, which may add and remove local pools. */
     zend_array *due = zend_new_array(0);
     ZEND_HASH_FOREACH_PTR(pools.by_pool, local)
-        if (vt_arena_contains(local->counts) &&
+        if (may_retain(local) &&
             (local->counts->closed || vt_lock_peek(&local->account->surplus) || (by_timer && oldest(local)))) {
             zend_hash_next_index_insert_ptr(due, vt_retain(&local->std));
         }
@@ -271,8 +277,7 @@ vt_local_pool *vt_local_pool_find(vt_handle *handle)
 {
     if (!handle->local_state) {
         vt_local_pool *local = local_pool_by_id(((vt_shared *)handle->object)->id);
-        /* The child of a fork numbers its objects afresh. */
-        handle->local_state = local && vt_arena_contains(local->counts) ? vt_retain(&local->std) : NULL;
+        handle->local_state = local && may_retain(local) ? vt_retain(&local->std) : NULL;
     }
     return (vt_local_pool *)handle->local_state;
 }

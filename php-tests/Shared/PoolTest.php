@@ -116,6 +116,45 @@ final class PoolTest extends SharedTestCase
         $this->assertNoted('destroyed', 'destroyed');
     }
 
+    public function testADestructorCannotReachCallbacksThatAreBeingCollected(): void
+    {
+        $output = self::child(<<<'PHP'
+            class Cycle
+            {
+                public $self, $pool;
+
+                public function __construct(private Closure $atEnd)
+                {
+                    $this->self = $this;
+                }
+
+                public function __destruct()
+                {
+                    ($this->atEnd)($this);
+                }
+            }
+            $map = new Map();
+            $fetch = function () use ($map, &$pool) {
+                ($pool = $map->get('pool'))->stats();
+            };
+            $service = new Cycle(function (Cycle $service) use ($map, $fetch) {
+                $map->set('pool', $service->pool);
+                new Cycle($fetch);
+            });
+            $service->pool = new Pool(fn () => $service);
+            $service->pool->stats();
+            unset($service);
+            gc_collect_cycles();
+            gc_collect_cycles();
+            try {
+                $pool->acquire();
+            } catch (OxPHP\Shared\TypeException $exception) {
+                echo $exception->getMessage();
+            }
+            PHP)->output();
+        self::assertStringContainsString('$factory works only in', $output);
+    }
+
     public function testDestroysItsObjectsAtTheEndOfAScript(): void
     {
         $output = self::child(<<<'PHP'

@@ -37,6 +37,45 @@ final class OnceTest extends SharedTestCase
         }));
     }
 
+    /** @requires extension posix */
+    public function testAValueThatFindsSharedMemoryFullIsNotKept(): void
+    {
+        $output = self::child(<<<'PHP'
+            function exhaust(Closure $step): void
+            {
+                try {
+                    for ($i = 0;; $i++) {
+                        $step($i);
+                    }
+                } catch (OxPHP\Shared\CapacityException | Error) {
+                }
+            }
+            posix_setrlimit(POSIX_RLIMIT_FSIZE, 16 << 20, 16 << 20); // The size of shared memory.
+            [$map, $once, $handles] = [new Map(), new Once(), []];
+            $map->setMany(['counter' => new Counter(), 'room for the value' => [0]]);
+            try {
+                $once->getOrInit(function () use ($map, &$handles) {
+                    exhaust(function () use (&$handles) {
+                        $handles[] = new Channel(2048);
+                    });
+                    exhaust(function () use ($map, &$handles) {
+                        $handles[] = $map->get('counter');
+                    });
+                    $handles[] = new Counter(); // Takes the last hold, which get() used and gave back.
+                    return [1];
+                });
+            } catch (OxPHP\Shared\CapacityException $exception) {
+                echo $exception->getMessage(), ', ';
+            }
+            $handles = [];
+            $map->set('next', [2]);
+            unset($once);
+            $map->set('last', [3]);
+            echo $map->get('next')[0];
+            PHP)->output();
+        self::assertSame('Once::getOrInit: shared memory is exhausted, 2', $output);
+    }
+
     private static function race(Once $once): array
     {
         $factory = fn (int $turn) => function () use ($turn) {

@@ -104,12 +104,21 @@ void *vt_shared_construct(zval *this, vt_kind kind, size_t size, size_t extra);
 
 ZEND_COLD void vt_shared_throw_stale(const vt_handle *handle);
 
-/* For a method: its object's state, or NULL with an exception. */
+/* Throws and returns false if the handle was never constructed, or is from before a fork. */
+static zend_always_inline bool vt_shared_check(const vt_handle *handle)
+{
+    if (UNEXPECTED(!vt_handle_usable(handle))) {
+        vt_shared_throw_stale(handle);
+        return false;
+    }
+    return true;
+}
+
+/* For a method: counts the call, and returns its object's state. NULL with an exception. */
 static zend_always_inline void *vt_shared_this(zval *this)
 {
     const vt_handle *handle = vt_handle_from(Z_OBJ_P(this));
-    if (UNEXPECTED(!vt_handle_usable(handle))) {
-        vt_shared_throw_stale(handle);
+    if (!vt_shared_check(handle)) {
         return NULL;
     }
     vt_tally(handle->operations, 1);

@@ -41,6 +41,17 @@ final class InspectionTest extends SharedTestCase
         }
     }
 
+    public function testEachCallOnAPoolIsOneOperation(): void
+    {
+        $metrics = self::child(<<<'PHP'
+            $pool = new Pool(fn () => new stdClass());
+            $pool->stats();
+            oxphp_async_await(oxphp_async(fn () => $pool->with(fn () => null)));
+            echo Voltaic\metrics();
+            PHP, 1)->output();
+        self::assertStringContainsString("\noxphp_shared_operations_total{type=\"Pool\"} 2\n", $metrics);
+    }
+
     public function testTheNumberOfSeriesIsBounded(): void
     {
         $metrics = self::child(<<<'PHP'

@@ -69,6 +69,11 @@ static bool take_life(vt_participant *participant)
     return status == 0;
 }
 
+pid_t vt_thread_id(void)
+{
+    return (pid_t)syscall(SYS_gettid); /* glibc has gettid() only from 2.30. */
+}
+
 void vt_slots_occupy(uint32_t slot)
 {
     vt_participant *participant = vt_participant_at(slot);
@@ -78,7 +83,7 @@ void vt_slots_occupy(uint32_t slot)
     uint32_t id = participant->id + VT_MAX_PARTICIPANTS;
     vt_self_id = id < VT_MAX_PARTICIPANTS ? id + VT_MAX_PARTICIPANTS : id;
     participant->stopped = false;
-    participant->thread = (pid_t)syscall(SYS_gettid);
+    participant->thread = vt_thread_id();
     participant->id = vt_self_id;
     vt_self = participant;
     size_t size;

@@ -5,6 +5,7 @@
 #include "ext/ipc/arena.h"
 
 #include <pthread.h>
+#include <sys/types.h>
 
 #define VT_MAX_PARTICIPANTS 1024
 
@@ -12,7 +13,7 @@
 typedef struct vt_participant {
     _Alignas(VT_CACHE_LINE) pthread_mutex_t life; /* Robust and held throughout, so the kernel reports a death. */
     _Atomic uint32_t id;
-    pid_t thread;         /* The occupant's, which for a process is its process id. */
+    pid_t thread;         /* The occupant's vt_thread_id(). */
     bool reserved;        /* For workers, rather than taken by a thread that came by itself. */
     _Atomic bool stopped; /* The occupant is being killed on purpose. */
 } vt_participant;
@@ -32,6 +33,9 @@ static inline uint32_t vt_self_slot(void)
 {
     return vt_slot_of(vt_self_id);
 }
+
+/* The kernel's id for the calling thread. That of a process's first thread is the process id. */
+pid_t vt_thread_id(void);
 
 /* Whether the participant with this identity has left or died. */
 bool vt_participant_gone(uint32_t id);

@@ -13,7 +13,7 @@ void vt_decoder_init(vt_decoder *decoder, const vt_blob *blob)
 void vt_decoder_end(vt_decoder *decoder)
 {
     decoder->cursor = decoder->end;
-    vt_table_clear(&decoder->seen);
+    vt_array_assign(&decoder->seen, NULL);
 }
 
 static bool get_seen_value(vt_decoder *input, zval *result)
@@ -161,14 +161,14 @@ static void end_walk(vt_decode_walk *walk)
     while (walk->depth) {
         vt_decode_level *level = &walk->levels[--walk->depth];
         if (level->object) {
-            vt_table_clear(&level->array);
+            vt_array_assign(&level->array, NULL);
         }
     }
     if (walk->levels != walk->first_levels) {
         efree(walk->levels);
     }
     vt_key_cache_free(&walk->cache);
-    vt_table_clear(&walk->sleeping);
+    vt_array_assign(&walk->sleeping, NULL);
 }
 
 static bool decode(vt_decoder *decoder, bool is_partial, zval *result)
@@ -197,7 +197,7 @@ static bool decode(vt_decoder *decoder, bool is_partial, zval *result)
         vt_decoder_end(decoder);
         vt_clear_value(&value);
     } else if (decoder->seen && vt_get_tag(decoder) != VT_TAG_KEEP_SEEN) {
-        vt_table_clear(&decoder->seen);
+        vt_array_assign(&decoder->seen, NULL);
     }
     ZVAL_COPY_VALUE(result, &value);
     return whole;

@@ -1,5 +1,4 @@
 /* An encoder's life: its buffer, what it has seen, and the blob that it ends in. */
-#include "ext/engine/object.h"
 #include "ext/ipc/encode.h"
 #include "loop/list.h"
 
@@ -140,7 +139,7 @@ bool vt_encode_bytes(vt_encoder *encoder, const void *bytes, size_t length)
 
 vt_blob *vt_blob_of_string(const zend_string *string, vt_kind kind)
 {
-    size_t length = ZSTR_LEN(string) + (ZSTR_LEN(string) <= UINT8_MAX ? 2 : 5);
+    size_t length = ZSTR_LEN(string) + (ZSTR_LEN(string) <= UINT8_MAX ? 2 : VT_STRING_OVERHEAD);
     vt_blob *blob = vt_blob_create(kind, 0, length);
     if (blob) {
         vt_encoder in_place;
@@ -193,6 +192,6 @@ void vt_encoder_discard(vt_encoder *encoder)
     encoder->start = encoder->cursor = encoder->end = encoder->first_buffer;
     encoder->objects = NULL;
     encoder->object_count = 0;
-    vt_table_clear(&encoder->seen);
-    vt_table_clear(&encoder->finished);
+    vt_array_assign(&encoder->seen, NULL);
+    vt_array_assign(&encoder->finished, NULL);
 }

@@ -9,6 +9,9 @@
 
 #define VT_MAX_PARTICIPANTS 1024
 
+/* An identity that no participant has. */
+#define VT_NO_PARTICIPANT 0
+
 /* Lives in the arena. */
 typedef struct vt_participant {
     _Alignas(VT_CACHE_LINE) pthread_mutex_t life; /* Robust and held throughout, so the kernel reports a death. */

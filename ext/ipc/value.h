@@ -14,6 +14,9 @@
 #define VT_COPY_MAX_DEPTH 4096 /* In the modes that copy objects; unserialize() allows as much. */
 #define VT_VALUE_MAX_SIZE ((size_t)512 << 20)
 
+/* What encoding adds to a string, at most: a tag and a 32-bit length. */
+#define VT_STRING_OVERHEAD 5
+
 /* Immutable. Let go of it with vt_object_release(&blob->object). */
 typedef struct vt_blob {
     vt_object object;
@@ -29,6 +32,8 @@ static inline const char *vt_blob_bytes(const vt_blob *blob)
 
 /* Returns one reference to a blob whose objects and bytes are yet to be written. NULL when the arena is full. */
 vt_blob *vt_blob_create(vt_kind kind, uint32_t object_count, size_t length);
+
+/* The destroy hook of both kinds of blob. */
 void vt_blob_destroy(vt_object *object);
 
 /* For blobs of VT_ENCODE_STORED: whether the values have the same types, order and content. */
@@ -101,6 +106,11 @@ void vt_encoder_init(vt_encoder *encoder, size_t limit);
 bool vt_encode(vt_encoder *encoder, const zval *value);
 bool vt_encode_number(vt_encoder *encoder, uint64_t number);
 bool vt_encode_bytes(vt_encoder *encoder, const void *bytes, size_t length);
+
+static inline bool vt_encode_string(vt_encoder *encoder, const zend_string *string)
+{
+    return vt_encode_bytes(encoder, ZSTR_VAL(string), ZSTR_LEN(string));
+}
 
 /* A reference to another blob, or NULL. It must live until the encoder ends; the new blob then keeps it alive. */
 bool vt_encode_blob(vt_encoder *encoder, const vt_blob *blob);

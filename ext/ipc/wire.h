@@ -2,7 +2,7 @@
 #ifndef VOLTAIC_IPC_WIRE_H
 #define VOLTAIC_IPC_WIRE_H
 
-#include "ext/engine/object.h"
+#include "ext/engine/arrays.h"
 #include "ext/ipc/value.h"
 
 typedef enum vt_tag {
@@ -58,17 +58,6 @@ static inline zend_long vt_usual_next_index(bool is_list, uint32_t count)
         return zend_empty_array.nNextFreeElement;
     }
     return is_list ? (zend_long)count : ZEND_LONG_MIN;
-}
-
-/* Releases one of an encoder's or a decoder's tables, if it has been made. That may run destructors. */
-static inline void vt_table_clear(zend_array **table)
-{
-    if (*table) {
-        zval value;
-        ZVAL_ARR(&value, *table);
-        *table = NULL;
-        vt_clear_value(&value);
-    }
 }
 
 /* A walk keeps this many levels on the stack. */

@@ -1,5 +1,6 @@
 #include "ext/shared/channel.h"
 
+/* In the list of what vt_channel_give_back() has put back. */
 typedef struct returned_item {
     vt_offset next;
     vt_cell cell;
@@ -51,7 +52,7 @@ static vt_transfer after_wait(vt_channel *channel, bool sends, vt_outcome outcom
     if (outcome == VT_TOO_LATE) {
         return options->deadline == VT_NO_WAIT ? VT_TRANSFER_WOULD_WAIT : VT_TRANSFER_TIMEOUT;
     }
-    ZEND_ASSERT(channel && "only a channel that was found is waited on");
+    ZEND_ASSERT(channel && "a select has no channel only if it acquired none");
     if (sends) {
         channel->senders.known_limit = channel->receivers.position + channel->capacity;
     } else {
@@ -249,7 +250,8 @@ void vt_channel_abandon(vt_object *object, uint32_t participant)
 static void close_at_shutdown(vt_container *container, ZEND_ATTRIBUTE_UNUSED void *context)
 {
     if (container->shared.object.kind == VT_KIND_CHANNEL && shut((vt_channel *)container)) {
-        vt_channel_abandon(&container->shared.object, 0); /* Nobody has gone: this only makes the grants. */
+        /* This wakes no coroutine here, which could run PHP code under the graph's lock. */
+        vt_channel_abandon(&container->shared.object, VT_NO_PARTICIPANT);
     }
 }
 

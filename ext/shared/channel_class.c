@@ -173,9 +173,7 @@ static bool collect_channels(HashTable *given, HashTable *handles, vt_channel **
     ZEND_HASH_FOREACH_KEY_VAL(given, index, key, handle)
         ZVAL_DEREF(handle);
         if (Z_TYPE_P(handle) != IS_OBJECT || Z_OBJCE_P(handle) != vt_handle_classes[VT_KIND_CHANNEL]) {
-            zend_argument_type_error(1, "must hold only Channels, %s given",
-                                     Z_TYPE_P(handle) == IS_OBJECT ? ZSTR_VAL(Z_OBJCE_P(handle)->name)
-                                                                   : zend_zval_type_name(handle));
+            zend_argument_type_error(1, "must hold only Channels, %s given", zend_zval_type_name(handle));
             return false;
         }
         if (!(*channels++ = vt_shared_this(handle))) {

@@ -6,7 +6,8 @@
 
 zend_class_entry *vt_shared_exception_ce, *vt_stale_handle_ce, *vt_shared_type_ce, *vt_cycle_ce, *vt_capacity_ce,
     *vt_value_too_large_ce, *vt_poisoned_ce, *vt_uninitialized_ce, *vt_invalid_ordering_ce, *vt_corrupted_mutex_ce,
-    *vt_operation_timeout_ce, *vt_contention_ce, *vt_deadlock_ce;
+    *vt_operation_timeout_ce, *vt_contention_ce;
+static zend_class_entry *deadlock_ce;
 
 void vt_shared_errors_startup(void)
 {
@@ -26,7 +27,7 @@ void vt_shared_errors_startup(void)
 
     vt_operation_timeout_ce = register_class_OxPHP_Shared_OperationTimeoutException(vt_async_exception_ce);
     vt_contention_ce = register_class_OxPHP_Shared_ContentionException(vt_async_exception_ce);
-    vt_deadlock_ce = register_class_OxPHP_Shared_DeadlockException(vt_async_exception_ce);
+    deadlock_ce = register_class_OxPHP_Shared_DeadlockException(vt_async_exception_ce);
 }
 
 void vt_shared_throw(zend_class_entry *class, const char *format, ...)
@@ -58,5 +59,5 @@ void vt_shared_throw_exhausted(void)
 void vt_shared_throw_deadlock(const char *why)
 {
     vt_shared_count(false, VT_EVENT_DEADLOCK, 1);
-    vt_shared_throw(vt_deadlock_ce, "%s", why);
+    vt_shared_throw(deadlock_ce, "%s", why);
 }

@@ -6,7 +6,7 @@
 
 extern zend_class_entry *vt_shared_exception_ce, *vt_stale_handle_ce, *vt_shared_type_ce, *vt_cycle_ce, *vt_capacity_ce,
     *vt_value_too_large_ce, *vt_poisoned_ce, *vt_uninitialized_ce, *vt_invalid_ordering_ce, *vt_corrupted_mutex_ce,
-    *vt_operation_timeout_ce, *vt_contention_ce, *vt_deadlock_ce;
+    *vt_operation_timeout_ce, *vt_contention_ce;
 
 /* Registers Shareable too. */
 void vt_shared_errors_startup(void);

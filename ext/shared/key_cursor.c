@@ -60,7 +60,7 @@ static void advance(key_cursor *cursor, bool rewind)
 /* The cursor of a method without parameters, if it stands on a key. Like a generator, it starts when first asked. */
 static key_cursor *current(zend_execute_data *execute_data)
 {
-    key_cursor *cursor = (key_cursor *)Z_OBJ_P(ZEND_THIS);
+    key_cursor *cursor = VT_THIS;
     if (zend_parse_parameters_none() == SUCCESS && !cursor->started) {
         advance(cursor, true);
     }
@@ -99,7 +99,7 @@ ZEND_METHOD(OxPHP_Shared_Map_KeyCursor, next)
 ZEND_METHOD(OxPHP_Shared_Map_KeyCursor, rewind)
 {
     ZEND_PARSE_PARAMETERS_NONE();
-    key_cursor *cursor = (key_cursor *)Z_OBJ_P(ZEND_THIS);
+    key_cursor *cursor = VT_THIS;
     if (!cursor->started || cursor->moved) {
         advance(cursor, true);
     }

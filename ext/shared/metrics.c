@@ -80,7 +80,7 @@ static const struct family {
 
 /* The `type` label. "Value" has the bytes of all stored values and tables, and "Registry" the calls of that class. */
 static const char *const type_names[VT_KIND_COUNT] = {
-    [VT_KIND_VALUE] = "Value",   [VT_KIND_TABLE] = "Registry", [VT_KIND_COUNTER] = "Counter",
+    [VT_KIND_VALUE] = "Value",   [VT_REGISTRY_OPERATIONS] = "Registry", [VT_KIND_COUNTER] = "Counter",
     [VT_KIND_ATOMIC] = "Atomic", [VT_KIND_FLAG] = "Flag",      [VT_KIND_MUTEX] = "Mutex",
     [VT_KIND_ONCE] = "Once",     [VT_KIND_MAP] = "Map",        [VT_KIND_CHANNEL] = "Channel",
     [VT_KIND_POOL] = "Pool",
@@ -113,7 +113,7 @@ static void measure_container(const vt_container *container, double *figures)
         figures[IN_USE] = (double)stats.in_use;
         figures[IDLE] = (double)stats.idle;
         figures[WAITING] = (double)stats.waiting;
-        for (size_t event = 0; event < sizeof(counts->events) / sizeof(counts->events[0]); event++) {
+        for (size_t event = 0; event < VT_POOL_EVENT_COUNT; event++) {
             figures[event] = (double)counts->events[event];
         }
     }
@@ -177,11 +177,13 @@ static snapshot *take_snapshot(void)
     return all;
 }
 
-static bool is_counter(const struct family *family)
+static vt_shared_metric metric_of(const struct family *family)
 {
-    return family->figure < VT_EVENT_COUNT || family->figure == OPERATIONS;
+    bool is_counter = family->figure < VT_EVENT_COUNT || family->figure == OPERATIONS;
+    return (vt_shared_metric){family->name, family->help, is_counter, 0};
 }
 
+/* Evictions are added up over their reasons, whereas only the acquisitions that succeeded count. */
 static double total_of(const struct family *family, const double *figures)
 {
     double sum = figures[family->figure];
@@ -209,9 +211,9 @@ void vt_shared_metrics(void (*report)(const vt_shared_metric *metric, void *cont
         report(&global[i], context);
     }
     for (const struct family *family = families; family < FAMILIES_END; family++) {
-        report(
-            &(vt_shared_metric){family->name, family->help, is_counter(family), total_of(family, all->total.figures)},
-            context);
+        vt_shared_metric metric = metric_of(family);
+        metric.value = total_of(family, all->total.figures);
+        report(&metric, context);
     }
     efree(all);
 }
@@ -222,9 +224,10 @@ typedef struct reporter {
     vt_shared_sample sample; /* With the name, help and type of the metric that is being reported. */
 } reporter;
 
-static void begin_metric(reporter *out, const char *name, const char *help, bool counts)
+static void begin_metric(reporter *out, vt_shared_metric metric)
 {
-    out->sample = (vt_shared_sample){.name = name, .help = help, .type = counts ? "counter" : "gauge"};
+    const char *type = metric.is_counter ? "counter" : "gauge";
+    out->sample = (vt_shared_sample){.name = metric.name, .help = metric.help, .type = type};
 }
 
 static ZEND_ATTRIBUTE_FORMAT(printf, 4, 5) void emit(reporter *out, const char *suffix, double value,
@@ -274,7 +277,7 @@ static void emit_row(reporter *out, const struct family *family, const row *row)
 
 static void emit_family(reporter *out, const struct family *family, const snapshot *all)
 {
-    begin_metric(out, family->name, family->help, is_counter(family));
+    begin_metric(out, metric_of(family));
     if (family->kind != BY_TYPE) {
         for (const row *row = all->objects; row < all->objects + all->count; row++) {
             if (row->kind == family->kind) {
@@ -286,7 +289,7 @@ static void emit_family(reporter *out, const struct family *family, const snapsh
     }
     for (vt_kind kind = 0; kind < VT_KIND_COUNT; kind++) {
         if (kind >= VT_KIND_COUNTER || (kind == VT_KIND_VALUE && family->figure == BYTES) ||
-            (kind == VT_KIND_TABLE && family->figure == OPERATIONS)) {
+            (kind == VT_REGISTRY_OPERATIONS && family->figure == OPERATIONS)) {
             emit(out, "", all->by_kind[kind].figures[family->figure], "{type=\"%s\"}", type_names[kind]);
         }
     }
@@ -296,12 +299,12 @@ void vt_shared_samples(void (*report)(const vt_shared_sample *sample, void *cont
 {
     snapshot *all = take_snapshot();
     reporter out = {.report = report, .context = context};
-    begin_metric(&out, total_bytes.name, total_bytes.help, total_bytes.is_counter);
+    begin_metric(&out, total_bytes);
     emit(&out, "", all->arena_bytes, "%s", "");
-    begin_metric(&out, saturation.name, saturation.help, saturation.is_counter);
+    begin_metric(&out, saturation);
     emit(&out, "", all->entries_saturation, "{kind=\"entries\"}");
     emit(&out, "", all->bytes_saturation, "{kind=\"bytes\"}");
-    begin_metric(&out, deadlocks.name, deadlocks.help, deadlocks.is_counter);
+    begin_metric(&out, deadlocks);
     emit(&out, "", all->total.figures[VT_EVENT_DEADLOCK], "%s", "");
     for (const struct family *family = families; family < FAMILIES_END; family++) {
         emit_family(&out, family, all);

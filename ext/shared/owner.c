@@ -89,7 +89,7 @@ static bool record_wait(vt_lockable *lockable, vt_hold **hold)
         record->node = (vt_arena_list){0};
         record->waiter = vt_wait_can_park() ? caller() : identity(vt_self_id, EVERY_COROUTINE);
         record->awaited = vt_offset_of(lockable);
-        vt_object_retain(&lockable->container.shared.object);
+        vt_object_retain(vt_lockable_object(lockable));
         *hold = vt_hold_take(&record->object);
         vt_object_release(&record->object);
     }
@@ -135,7 +135,7 @@ vt_outcome vt_lockable_wait(vt_lockable *lockable, const vt_shared_wait *wait, c
     if (locks_held && !record_wait(lockable, record)) {
         return VT_THROWN;
     }
-    return vt_shared_wait_acquire(wait, &lockable->container.shared.object, options);
+    return vt_shared_wait_acquire(wait, vt_lockable_object(lockable), options);
 }
 
 bool vt_lock_holder_of(const zend_object *object, vt_lock_holder *holder)

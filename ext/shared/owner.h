@@ -11,6 +11,11 @@ typedef struct vt_lockable {
     _Atomic uint32_t shown_id; /* The owner's vt_coroutine_id(). */
 } vt_lockable;
 
+static zend_always_inline vt_object *vt_lockable_object(vt_lockable *lockable)
+{
+    return &lockable->container.shared.object;
+}
+
 static inline uint32_t vt_owner_participant(uint64_t owner)
 {
     return (uint32_t)(owner >> 32);
@@ -34,7 +39,7 @@ static zend_always_inline vt_outcome vt_lockable_acquire(vt_lockable *lockable, 
                                                          const vt_wait_options *options, vt_hold **record)
 {
     *record = NULL;
-    vt_outcome outcome = vt_shared_wait_acquire(wait, &lockable->container.shared.object, VT_WITHOUT_WAITING);
+    vt_outcome outcome = vt_shared_wait_acquire(wait, vt_lockable_object(lockable), VT_WITHOUT_WAITING);
     return outcome == VT_ACQUIRED || options->deadline == VT_NO_WAIT
                ? outcome
                : vt_lockable_wait(lockable, wait, options, record);

@@ -66,7 +66,7 @@ vt_account *vt_pool_counts_open_account(vt_pool_counts *counts)
     return account;
 }
 
-/* Closes ACCOUNT or, given NULL, every account of the participant. */
+/* Closes WANTED or, given NULL, every account of PARTICIPANT. Then grants the slots and the room that they took. */
 static void close_accounts(vt_pool_counts *counts, const vt_account *wanted, uint32_t participant)
 {
     vt_lock_acquire(&counts->slots.lock);
@@ -89,7 +89,7 @@ static void close_accounts(vt_pool_counts *counts, const vt_account *wanted, uin
 
 void vt_pool_counts_close_account(vt_pool_counts *counts, vt_account *account)
 {
-    close_accounts(counts, account, 0);
+    close_accounts(counts, account, VT_NO_PARTICIPANT);
 }
 
 static void abandon(vt_object *object, uint32_t participant)
@@ -108,7 +108,7 @@ void vt_pool_counts_close(vt_pool_counts *counts)
     vt_notifier_flush();
 }
 
-/* Takes from whoever has the most. */
+/* Marks an idle object of the account that has the most. */
 static void mark_one_surplus(vt_pool_counts *counts)
 {
     vt_account *fullest = vt_at(counts->accounts);
@@ -173,8 +173,8 @@ static bool take_slot(vt_pool_counts *counts, vt_account *account)
     return reuse;
 }
 
-/* Gives the slot up again if there is an exception. */
-static vt_outcome await_room(vt_pool_counts *counts, vt_account *account, vt_wait_options options, uint64_t *waited)
+/* Waits briefly for surplus objects to be destroyed. With an exception it gives the slot up, and returns false. */
+static bool await_room(vt_pool_counts *counts, vt_account *account, vt_wait_options options, uint64_t *waited)
 {
     options.deadline = MIN(options.deadline, vt_deadline_in(GRACE_MILLISECONDS));
     vt_outcome outcome = acquire_timed(&room, counts, &options, waited);
@@ -183,7 +183,7 @@ static vt_outcome await_room(vt_pool_counts *counts, vt_account *account, vt_wai
     } else if (outcome == VT_THROWN && vt_arena_contains(counts)) {
         vt_pool_counts_check_in(counts, account, false);
     }
-    return outcome == VT_THROWN ? VT_THROWN : VT_ACQUIRED;
+    return outcome != VT_THROWN;
 }
 
 vt_checkout vt_pool_counts_check_out(vt_pool_counts *counts, vt_account *account, const vt_wait_options *options)
@@ -191,10 +191,8 @@ vt_checkout vt_pool_counts_check_out(vt_pool_counts *counts, vt_account *account
     uint64_t waited = 0;
     vt_outcome outcome = acquire_timed(&slots, counts, options, &waited);
     bool reuse = outcome == VT_ACQUIRED && take_slot(counts, account);
-    if (outcome == VT_ACQUIRED && !reuse) {
-        outcome = await_room(counts, account, *options, &waited);
-    }
-    if (outcome == VT_THROWN) {
+    bool creates = outcome == VT_ACQUIRED && !reuse;
+    if (outcome == VT_THROWN || (creates && !await_room(counts, account, *options, &waited))) {
         return VT_CHECKOUT_NONE;
     }
     if (outcome == VT_TOO_LATE) {
@@ -210,6 +208,7 @@ vt_checkout vt_pool_counts_check_out(vt_pool_counts *counts, vt_account *account
     return reuse ? VT_CHECKOUT_REUSE : VT_CHECKOUT_CREATE;
 }
 
+/* Unlocks the slots. */
 static void count_destroyed(vt_pool_counts *counts, vt_account *account)
 {
     add(counts, &counts->living, -1);
@@ -231,22 +230,22 @@ void vt_pool_counts_check_in(vt_pool_counts *counts, vt_account *account, bool m
     }
 }
 
-vt_eviction vt_pool_counts_begin_destroying(vt_pool_counts *counts, vt_account *account, bool idle)
+vt_eviction vt_pool_counts_begin_destroying(vt_pool_counts *counts, vt_account *account, bool even_idle)
 {
-    if (!idle && !vt_lock_peek(&account->surplus)) {
+    if (!even_idle && !vt_lock_peek(&account->surplus)) {
         return VT_EVICT_NOTHING;
     }
     vt_lock_acquire(&counts->slots.lock);
-    uint64_t *count = account->surplus || !idle ? &account->surplus : &account->idle;
-    bool any = *count;
-    if (any) {
-        add(counts, count, -1);
+    vt_eviction eviction = VT_EVICT_NOTHING;
+    if (account->surplus) {
+        add(counts, &account->surplus, -1);
+        eviction = VT_EVICT_SURPLUS;
+    } else if (even_idle && account->idle) {
+        add(counts, &account->idle, -1);
+        eviction = VT_EVICT_IDLE;
     }
     vt_unlock(&counts->slots.lock);
-    if (!any) {
-        return VT_EVICT_NOTHING;
-    }
-    return count == &account->idle ? VT_EVICT_IDLE : VT_EVICT_SURPLUS;
+    return eviction;
 }
 
 void vt_pool_counts_end_destroying(vt_pool_counts *counts, vt_account *account)

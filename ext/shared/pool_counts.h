@@ -10,6 +10,7 @@
 
 #include "ext/shared/shared.h"
 
+/* One participant's objects. */
 typedef struct vt_account {
     vt_offset next;
     uint64_t participant;
@@ -23,8 +24,8 @@ typedef struct vt_pool_counts {
     uint64_t max_size, in_use, living;
     vt_offset accounts;
     _Atomic bool closed; /* The Pool is gone. */
-    bool has_series;     /* As the Pool has. Then it counts its own events. */
-    _Atomic int64_t events[VT_EVENT_ITEM_SENT];
+    bool has_series;     /* The Pool has metrics of its own, which EVENTS counts. */
+    _Atomic int64_t events[VT_POOL_EVENT_COUNT];
     vt_wait_queue slots;
     vt_wait_queue room; /* Where a creator waits for surplus objects to be destroyed. */
 } vt_pool_counts;
@@ -45,12 +46,13 @@ void vt_pool_counts_startup(void);
 vt_pool_counts *vt_pool_counts_create(uint64_t max_size);
 vt_account *vt_pool_counts_open_account(vt_pool_counts *counts);
 
-/* Whatever is still in it no longer counts. */
+/* Frees the account, and takes its objects off the Pool's counts. */
 void vt_pool_counts_close_account(vt_pool_counts *counts, vt_account *account);
 
 /* Tells every participant that the Pool is gone. */
 void vt_pool_counts_close(vt_pool_counts *counts);
 
+/* Counts an event for the metrics. */
 void vt_pool_counts_note(vt_pool_counts *counts, vt_shared_event event, uint64_t times);
 
 /* Waits for a slot, and says how to fill it. Before creating, it waits briefly for surplus objects to go. */
@@ -65,8 +67,11 @@ typedef enum vt_eviction {
     VT_EVICT_IDLE,
 } vt_eviction;
 
-/* Whether the caller must now destroy an object, surplus or else, if asked, IDLE; and then call the next. */
-vt_eviction vt_pool_counts_begin_destroying(vt_pool_counts *counts, vt_account *account, bool idle);
+/*
+ * Takes a surplus object off the account or, if it has none and EVEN_IDLE, an idle one. Unless it took nothing, the
+ * caller destroys an object and then calls vt_pool_counts_end_destroying().
+ */
+vt_eviction vt_pool_counts_begin_destroying(vt_pool_counts *counts, vt_account *account, bool even_idle);
 void vt_pool_counts_end_destroying(vt_pool_counts *counts, vt_account *account);
 
 vt_pool_stats vt_pool_counts_stats(vt_pool_counts *counts);

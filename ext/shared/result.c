@@ -57,11 +57,6 @@ void vt_results_after_request(void)
     memset(send_results, 0, sizeof(send_results));
 }
 
-static result *this_result(zend_execute_data *execute_data)
-{
-    return (result *)Z_OBJ_P(ZEND_THIS);
-}
-
 static const char *status_name(const result *result)
 {
     static const char *const names[] = {"Ok", "Full", "Timeout", "Closed"};
@@ -78,13 +73,14 @@ static zend_object *status_case(const result *result)
 ZEND_METHOD(OxPHP_Shared_Channel_SendResult, status)
 {
     ZEND_PARSE_PARAMETERS_NONE();
-    RETURN_OBJ_COPY(status_case(this_result(execute_data)));
+    RETURN_OBJ_COPY(status_case(VT_THIS));
 }
 
 static zend_always_inline void has_status(INTERNAL_FUNCTION_PARAMETERS, vt_transfer status)
 {
     ZEND_PARSE_PARAMETERS_NONE();
-    RETURN_BOOL(this_result(execute_data)->status == status);
+    const result *result = VT_THIS;
+    RETURN_BOOL(result->status == status);
 }
 
 ZEND_METHOD(OxPHP_Shared_Channel_SendResult, isOk)
@@ -114,7 +110,7 @@ ZEND_METHOD(OxPHP_Shared_Channel_SendResult, __construct)
 ZEND_METHOD(OxPHP_Shared_Channel_RecvResult, value)
 {
     ZEND_PARSE_PARAMETERS_NONE();
-    result *result = this_result(execute_data);
+    result *result = VT_THIS;
     if (result->status != VT_TRANSFER_OK) {
         vt_shared_throw(vt_shared_exception_ce, "there is no value, since the status is %s", status_name(result));
         RETURN_THROWS();
@@ -128,7 +124,7 @@ ZEND_METHOD(OxPHP_Shared_Channel_RecvResult, valueOr)
     ZEND_PARSE_PARAMETERS_START(1, 1)
         Z_PARAM_ZVAL(fallback)
     ZEND_PARSE_PARAMETERS_END();
-    result *result = this_result(execute_data);
+    result *result = VT_THIS;
     RETURN_COPY(result->status == VT_TRANSFER_OK ? &result->value : fallback);
 }
 

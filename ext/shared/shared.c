@@ -74,7 +74,7 @@ int64_t vt_shared_bytes(void)
 
 bool vt_shared_fits(int64_t growth)
 {
-    /* The footprint is never the smaller, and is one word that seldom changes. */
+    /* The footprint is at least vt_shared_bytes(), and far cheaper to read, so it is asked first. */
     int64_t limit = vt_shared_state()->limits.bytes;
     if ((int64_t)vt_heap_footprint(VT_HEAP_STORED) + growth <= limit || vt_shared_bytes() + growth <= limit) {
         return true;

@@ -29,9 +29,9 @@ typedef enum vt_shared_part {
 #define VT_LOCK_WAIT_BUCKETS 1024
 
 typedef struct vt_shared_root {
-    vt_shared_limits limits; /* As the first participant to need them read them. */
+    vt_shared_limits limits; /* Read once, by the first participant that needs them. */
     uint64_t hash_secret[4];
-    _Atomic bool closing;
+    _Atomic bool closing; /* The command-line script has ended. */
     _Alignas(VT_CACHE_LINE) _Atomic uint64_t last_id;
     _Atomic int64_t live, live_by_kind[VT_KIND_COUNT];
     _Alignas(VT_CACHE_LINE) _Atomic uint64_t pool_changes; /* Changes when some worker's Pool objects must go. */
@@ -61,7 +61,7 @@ bool vt_shared_open(void);
 /* What SHARED_MAX_BYTES limits. */
 int64_t vt_shared_bytes(void);
 
-/* Whether that may change by GROWTH, which can be negative; false with errno at EDQUOT. Fine under a lock. */
+/* Whether SHARED_MAX_BYTES allows GROWTH more bytes, or fewer if negative. If not, sets EDQUOT. Fine under a lock. */
 bool vt_shared_fits(int64_t growth);
 
 /* The bounds of the histogram of waits for a Pool go from a millisecond to ten seconds, tenfold. */
@@ -78,7 +78,8 @@ typedef enum vt_shared_event {
     VT_EVENT_EVICTED_AS_CANCELLED,
     VT_EVENT_POOL_WAIT_NANOSECOND,
     VT_EVENT_POOL_WAIT_PAST_BOUND, /* One for each bound. */
-    VT_EVENT_ITEM_SENT = VT_EVENT_POOL_WAIT_PAST_BOUND + VT_WAIT_BOUNDS,
+    VT_POOL_EVENT_COUNT = VT_EVENT_POOL_WAIT_PAST_BOUND + VT_WAIT_BOUNDS,
+    VT_EVENT_ITEM_SENT = VT_POOL_EVENT_COUNT,
     VT_EVENT_ITEM_DROPPED,
     VT_EVENT_DEADLOCK,
     VT_EVENT_COUNT
@@ -86,13 +87,16 @@ typedef enum vt_shared_event {
 
 static_assert(VT_EVENT_COUNT <= VT_MOST_EVENTS, "a participant's holdings must have room for each event");
 
+/* The Registry has no kind of its own, so its calls are counted under one that has no methods. */
+#define VT_REGISTRY_OPERATIONS VT_KIND_TABLE
+
 /* The events of objects that have metrics of their own are kept apart from the rest. */
 static inline void vt_shared_count(bool has_series, vt_shared_event event, int64_t times)
 {
     vt_tally(&vt_own_holdings->events[has_series][event], times);
 }
 
-/* Makes CLASS the PHP face of a kind. Its destroy hook must call vt_shared_destroy(). */
+/* Makes CLASS the class of the handles on a kind. The destroy hook must call vt_shared_destroy(). */
 void vt_shared_class(zend_class_entry *class, vt_kind kind, vt_kind_hooks hooks);
 void vt_shared_destroy(vt_object *object);
 
@@ -125,7 +129,10 @@ static zend_always_inline void *vt_shared_this(zval *this)
     return handle->object;
 }
 
-/* A hold that outlasts every handle, so that what the caller goes on to own is abandoned. NULL with an exception. */
+/*
+ * A hold to keep while the caller owns a Mutex or a Once. A fatal error frees the handles but leaves this, so the
+ * object's abandon hook runs and unlocks it. NULL with an exception.
+ */
 vt_hold *vt_shared_hold(vt_object *object);
 
 /* Each registers its classes. */

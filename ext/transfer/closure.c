@@ -4,7 +4,7 @@
 #include "ext/engine/op_array.h"
 #include "ext/transfer/linker.h"
 
-/* What precedes each variable. Below these, the number is the type of a variable that needs no more. */
+/* The number that precedes each variable. For undefined, null, false and true it is the type, and nothing follows. */
 enum {
     VARIABLE_VALUE = IS_LONG,
     VARIABLE_STATIC = IS_REFERENCE,
@@ -73,9 +73,7 @@ static closure_parts parts_of(zend_object *closure)
 static bool check_builtin(const zend_function *function, vt_encoding_mode mode, zend_class_entry *error)
 {
     zend_string *name = function->common.function_name;
-    const zend_class_entry *scope = function->common.scope;
-    const zend_function *own = zend_hash_find_ptr_lc(scope ? &scope->function_table : EG(function_table), name);
-    if (!own || own->type != ZEND_INTERNAL_FUNCTION) {
+    if (!vt_linker_find_builtin(name, function->common.scope)) {
         zend_throw_exception_ex(error, 0, "Cannot send the magic method %s() to a worker: call it from a closure",
                                 ZSTR_VAL(name));
     } else if (mode < VT_ENCODE_COPIES) {

@@ -80,11 +80,6 @@ static bool dump_functions(HashTable *functions, HashTable *sources)
     return true;
 }
 
-static void encode_string(vt_encoder *encoder, const zend_string *string)
-{
-    vt_encode_bytes(encoder, ZSTR_VAL(string), ZSTR_LEN(string));
-}
-
 /* Writes the vendor directory of each Composer autoloader that has been loaded, then an empty string. */
 static void encode_autoloaders(vt_encoder *encoder)
 {
@@ -99,7 +94,7 @@ static void encode_autoloaders(vt_encoder *encoder)
             vt_encode_bytes(encoder, ZSTR_VAL(path), length);
         }
     ZEND_HASH_FOREACH_END();
-    encode_string(encoder, ZSTR_EMPTY_ALLOC());
+    vt_encode_string(encoder, ZSTR_EMPTY_ALLOC());
 }
 
 /* What goes into a closure's code besides the closure. */
@@ -122,17 +117,17 @@ static void encode_files(vt_encoder *encoder, dependencies *needed)
 {
     zend_string *path, *key;
     ZEND_HASH_FOREACH_STR_KEY(&needed->files, path)
-        encode_string(encoder, path);
+        vt_encode_string(encoder, path);
         vt_encode_number(encoder, vt_file_version(path));
         const zend_op_array *function;
         ZEND_HASH_FOREACH_STR_KEY_PTR(&needed->functions, key, function)
             if (zend_string_equals(function->filename, path)) {
-                encode_string(encoder, key);
+                vt_encode_string(encoder, key);
             }
         ZEND_HASH_FOREACH_END();
-        encode_string(encoder, ZSTR_EMPTY_ALLOC());
+        vt_encode_string(encoder, ZSTR_EMPTY_ALLOC());
     ZEND_HASH_FOREACH_END();
-    encode_string(encoder, ZSTR_EMPTY_ALLOC());
+    vt_encode_string(encoder, ZSTR_EMPTY_ALLOC());
 }
 
 /* SOURCE is the function's bytes, or the name of a built-in one. */
@@ -144,21 +139,21 @@ static vt_blob *encode_code(const zend_function *function, const zend_class_entr
     vt_encoder_init(&encoder, VT_VALUE_MAX_SIZE);
     vt_encode_number(&encoder, (uint64_t)vt_self_id << 32 | ++codes_written);
     encode_autoloaders(&encoder);
-    encode_string(&encoder, function->common.scope ? function->common.scope->name : ZSTR_EMPTY_ALLOC());
-    encode_string(&encoder, called_scope ? called_scope->name : ZSTR_EMPTY_ALLOC());
+    vt_encode_string(&encoder, function->common.scope ? function->common.scope->name : ZSTR_EMPTY_ALLOC());
+    vt_encode_string(&encoder, called_scope ? called_scope->name : ZSTR_EMPTY_ALLOC());
     vt_encode_number(&encoder, is_builtin || vt_op_array_uses_own_class(&function->op_array));
     encode_files(&encoder, needed);
     vt_encode_number(&encoder, zend_hash_num_elements(&needed->sources));
     zend_string *key;
     zval *bytes;
     ZEND_HASH_FOREACH_STR_KEY_VAL(&needed->sources, key, bytes)
-        encode_string(&encoder, key);
-        encode_string(&encoder, Z_STR_P(bytes));
+        vt_encode_string(&encoder, key);
+        vt_encode_string(&encoder, Z_STR_P(bytes));
     ZEND_HASH_FOREACH_END();
     vt_encode_number(&encoder, is_builtin                                    ? VT_FORM_BUILTIN
                                : vt_op_array_is_for_jit(&function->op_array) ? VT_FORM_FOR_JIT
                                                                              : VT_FORM_COPY);
-    encode_string(&encoder, source);
+    vt_encode_string(&encoder, source);
     return vt_encoder_finish(&encoder, VT_KIND_MESSAGE);
 }
 

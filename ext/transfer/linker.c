@@ -104,13 +104,16 @@ static zend_op_array *include_file(zend_file_handle *file, int type)
 
 static void open_linker(void)
 {
+    if (state) {
+        return;
+    }
     state = ecalloc(1, sizeof(*state));
     zend_hash_init(&state->templates, 0, NULL, free_template, false);
     zend_hash_init(&state->closures, 0, NULL, free_closure, false);
     zend_hash_init(&state->functions, 0, NULL, free_function, false);
     zend_hash_init(&state->homes, 0, NULL, NULL, false);
     zend_hash_init(&state->autoloaders, 0, NULL, NULL, false);
-    /* The compiler would arm these on seeing them. */
+    /* PHP fills these superglobals when it compiles code that names them, and linked code is not compiled here. */
     zend_is_auto_global_str(ZEND_STRL("_SERVER"));
     zend_is_auto_global_str(ZEND_STRL("_ENV"));
     zend_is_auto_global_str(ZEND_STRL("_REQUEST"));
@@ -297,12 +300,17 @@ static void declare_files(vt_decoder *code)
     }
 }
 
-static zend_function *find_builtin(zend_string *name, zend_class_entry *scope)
+zend_function *vt_linker_find_builtin(zend_string *name, const zend_class_entry *scope)
 {
     zend_function *function = zend_hash_find_ptr_lc(scope ? &scope->function_table : EG(function_table), name);
-    if (!function || function->type != ZEND_INTERNAL_FUNCTION) {
+    return function && function->type == ZEND_INTERNAL_FUNCTION ? function : NULL;
+}
+
+static zend_function *load_builtin(zend_string *name, const zend_class_entry *scope)
+{
+    zend_function *function = vt_linker_find_builtin(name, scope);
+    if (!function) {
         zend_throw_error(NULL, "The built-in function %s() does not exist here", ZSTR_VAL(name));
-        return NULL;
     }
     return function;
 }
@@ -313,7 +321,7 @@ static zend_function *load_own_function(vt_decoder *code, zend_class_entry *scop
     vt_code_form form = vt_decode_number(code);
     zend_string *source = vt_decode_string(code);
     zend_function *function =
-        form == VT_FORM_BUILTIN ? find_builtin(source, scope) : (zend_function *)load_closure(source);
+        form == VT_FORM_BUILTIN ? load_builtin(source, scope) : (zend_function *)load_closure(source);
     if (function && form == VT_FORM_FOR_JIT) {
         const HashTable *scripts = vt_declared_files();
         zend_op_array *original =
@@ -336,18 +344,14 @@ bool vt_linker_find(uint64_t id, vt_template *template)
 
 vt_link_result vt_link_application(vt_decoder code)
 {
-    if (!state) {
-        open_linker();
-    }
+    open_linker();
     vt_decode_number(&code); /* Its id. */
     return load_autoloaders(&code);
 }
 
 vt_link_result vt_link(vt_decoder *code, vt_template *template)
 {
-    if (!state) {
-        open_linker();
-    }
+    open_linker();
     uint64_t id = vt_decode_number(code);
     if (vt_linker_find(id, template)) {
         return VT_LINKED;

@@ -25,6 +25,9 @@ vt_link_result vt_link_application(vt_decoder code);
 /* Reads what code.c wrote. It may run autoloaders. */
 vt_link_result vt_link(vt_decoder *code, vt_template *template);
 
+/* The built-in function, or method of SCOPE, that is called NAME; or NULL. */
+zend_function *vt_linker_find_builtin(zend_string *name, const zend_class_entry *scope);
+
 /* Whether so much code has been loaded that a worker should make way for a fresh one. */
 bool vt_linker_full(void);
 

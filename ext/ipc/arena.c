@@ -13,7 +13,7 @@
 
 #define SMALLEST_ARENA ((size_t)16 << 20)
 
-/* The first chunk. */
+/* At the start of the arena, in a chunk of its own. */
 typedef struct arena_header {
     _Atomic vt_offset roots[VT_ROOT_COUNT];
     vt_offset tables_end;

@@ -1,6 +1,6 @@
 /*
  * The arena: one sparse, nameless memory file that a process and its workers all map. Every process maps it at an
- * address of its own, so what lives in it refers to other things in it by offset. It is never unmapped.
+ * address of its own, so what lives in it refers to other things in it by offset. Only the child of a fork unmaps it.
  *
  * From the bottom up, arena, slots, lock, chunks, heap, object, spin, notifier, wait_queue and participant are plain C.
  * Each calls only those before it, and they report failure through errno.

@@ -21,7 +21,7 @@ static inline vt_arena_list *vt_arena_list_last(const vt_arena_list *list)
     return list->previous && list->previous != vt_offset_of(list) ? vt_at(list->previous) : NULL;
 }
 
-/* At the end of LIST, which is to say before it: given a node, this inserts. */
+/* Adds NODE at the end of LIST. */
 static inline void vt_arena_list_add(vt_lock *lock, vt_arena_list *list, vt_arena_list *node)
 {
     vt_arena_list *last = list->previous ? vt_at(list->previous) : list;
@@ -31,7 +31,7 @@ static inline void vt_arena_list_add(vt_lock *lock, vt_arena_list *list, vt_aren
     vt_lock_set(lock, &list->previous, vt_offset_of(node));
 }
 
-/* Also takes a list's head out, and leaves its nodes linked to each other. */
+/* Harmless if NODE was never added. Given a list's head, it leaves the nodes linked to each other. */
 static inline void vt_arena_list_remove(vt_lock *lock, const vt_arena_list *node)
 {
     if (node->next) {

@@ -1,4 +1,5 @@
-/* A run always leaves one place before it joins another: a death in between loses it, and never shares it. */
+/* A run is taken from one place before it is put in another, so a death in between leaks it and never lists it twice.
+ */
 #include "ext/ipc/chunks.h"
 
 #include <errno.h>

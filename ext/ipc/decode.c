@@ -86,7 +86,7 @@ static zend_always_inline bool get_value(vt_decode_walk *walk, zval *result)
     }
 }
 
-/* The one copy of get_value() beside that in the loop over arrays. */
+/* For callers other than the loop over arrays, so that get_value() is inlined only twice. */
 static zend_never_inline bool get_single_value(vt_decode_walk *walk, zval *result)
 {
     ZVAL_UNDEF(result);

@@ -147,8 +147,10 @@ static zend_always_inline bool vt_put_array(vt_encode_walk *walk, zend_array *ar
     return true;
 }
 
-/* Each takes an object, a reference, or a class as IS_PTR. The first writes VT_TAG_SEEN if it has a number. */
+/* VALUE is an object, a reference, or a class as IS_PTR. Returns whether it has a number, and if so writes that. */
 bool vt_put_if_seen(vt_encoder *encoder, const zval *value);
+
+/* Gives such a value the next number, and writes TAG. */
 bool vt_put_first_sight(vt_encoder *encoder, vt_tag tag, const zval *value);
 
 bool vt_put_arena_object(vt_encoder *encoder, const vt_object *object);

@@ -7,7 +7,7 @@ typedef struct vt_encoder_buffer {
     char *bytes;
 } vt_encoder_buffer;
 
-/* Those in use, so that they can be freed after a fatal error. */
+/* The buffers in use, so that they can be freed after a fatal error. */
 ZEND_TLS vt_list buffers;
 
 void vt_encoder_init(vt_encoder *encoder, size_t limit)
@@ -75,7 +75,7 @@ void vt_encoders_forget(void)
     }
 }
 
-/* Handles are small, so they never meet an address with its top bit set. */
+/* A key for `seen`: an object's handle, or else an address with the top bit set, which no handle has. */
 static zend_ulong identity_of(const zval *value)
 {
     return Z_TYPE_P(value) == IS_OBJECT ? Z_OBJ_HANDLE_P(value) : (uintptr_t)Z_PTR_P(value) >> 4 | (zend_ulong)1 << 63;

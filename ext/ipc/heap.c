@@ -2,7 +2,7 @@
  * A large block is a run of chunks. Small blocks are cut from a chunk, all of one size class, so they need no header.
  * Each participant caches a few; the others that are free are listed in their chunk, which is freed with the last.
  *
- * A block always leaves one list before it joins another: a death in between loses it, and never shares it.
+ * A block leaves one list before it joins another, so a death in between leaks it and never lists it twice.
  */
 #include "ext/ipc/heap.h"
 
@@ -13,7 +13,7 @@
 #define SMALL_CLASSES 40
 #define LARGE SMALL_CLASSES
 
-/* A participant gives back what it has freed at either of these. Each block can keep a chunk from being freed. */
+/* The most freed blocks of one size that a participant caches, since each can keep a chunk from being freed. */
 #define BATCH_BLOCKS 64
 #define BATCH_BYTES 32768
 
@@ -38,7 +38,7 @@ typedef struct size_class {
 /* One participant's lists for one size class, in grains. */
 typedef struct class_cache {
     uint32_t freed;
-    uint32_t taken; /* What one chunk had free. */
+    uint32_t taken; /* The rest of the free blocks that it last took from a chunk. */
 } class_cache;
 
 typedef struct slot_cache {

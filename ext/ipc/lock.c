@@ -17,8 +17,9 @@ static void roll_back(vt_lock *lock)
 }
 
 /*
- * Nobody wakes a waiter: that keeps unlocking to a plain store, and leaves a dying holder nothing to owe. Sections
- * are so short that a wait outlasts the spin only when the holder has lost its core, is resizing a table, or is dead.
+ * Nobody wakes a waiter: that keeps unlocking to a plain store, and no wake-up is lost if the holder dies.
+ * Sections are so short that a wait outlasts the spin only when the holder has lost its core, is resizing a table, or
+ * is dead.
  */
 void vt_lock_contend(vt_lock *lock)
 {

@@ -85,7 +85,7 @@ static void update_reference(void)
 static void on_tick(vt_job *job);
 static const vt_job_type tick_job = {.run = on_tick, .name = "Voltaic's notifier"};
 
-/* Makes sure that the next notification, or one that is waiting, gets its answer. */
+/* Arms the notifier, or else runs the ticker: while spinning, and when a notification is pending already. */
 static void rearm(void)
 {
     bool ticking = state.spinning || !vt_notifier_arm();

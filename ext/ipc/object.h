@@ -16,7 +16,7 @@ typedef enum vt_kind {
     VT_KIND_TASK,      /* For offload/ to define. */
     VT_KIND_LOCK_WAIT, /* From here on, ext/shared's. */
     VT_KIND_LINK,
-    VT_KIND_TABLE,
+    VT_KIND_TABLE, /* Has no objects: it only tallies the bytes of hash tables. */
     VT_KIND_POOL_COUNTS,
     VT_KIND_COUNTER,
     VT_KIND_ATOMIC,
@@ -45,7 +45,7 @@ typedef struct vt_object {
     };
 } vt_object;
 
-/* Both are optional, run in whichever participant gets there, and must not call PHP. */
+/* Both hooks are optional, run in whichever participant gets there, and must not call PHP. */
 typedef struct vt_kind_hooks {
     void (*destroy)(vt_object *object);              /* Releases what it owns; the object is then freed. */
     void (*abandon)(vt_object *object, uint32_t id); /* That participant went while it had a hold on the object. */
@@ -83,12 +83,12 @@ void vt_hold_drop(vt_hold *hold);
 
 #define VT_MOST_EVENTS 24
 
-/* One participant's holds, and its share of the accounts. */
+/* One participant's holds, and its share of each tally. */
 typedef struct vt_holdings {
     _Alignas(VT_CACHE_LINE) vt_offset pages;
     vt_offset vacant;
     _Atomic int64_t bytes[VT_KIND_COUNT];
-    /* For ext/shared to count. */
+    /* For ext/shared to count. Events are indexed by whether the object has metrics of its own. */
     _Atomic int64_t operations[VT_KIND_COUNT];
     _Atomic int64_t events[2][VT_MOST_EVENTS];
 } vt_holdings;

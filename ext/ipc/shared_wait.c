@@ -28,7 +28,7 @@ typedef struct parked {
 ZEND_TLS parked *waiters;
 ZEND_TLS uint64_t spinning_since;
 
-/* COUNT if there is none. */
+/* The index of the first ticket with a grant, or the count if there is none. */
 static uint32_t first_granted(const ticket_set *set)
 {
     uint32_t i = 0;

@@ -45,8 +45,10 @@ static inline vt_wait_queue *vt_shared_wait_queue(const vt_shared_wait *wait, co
 /* The rest of vt_shared_wait_acquire(), for a caller that has the lock and was not admitted. */
 vt_outcome vt_shared_wait_park(const vt_shared_wait *wait, vt_object *object, const vt_wait_options *options);
 
-/* Takes the queue's lock when it is the caller's turn, and waits until then. The caller has a hold on OBJECT.
- * Where fibers cannot switch, it blocks the thread. */
+/*
+ * Takes the queue's lock when it is the caller's turn, and waits until then. The caller has a hold on OBJECT. Where
+ * fibers cannot switch, a wait for a lock or with a deadline blocks the thread, and any other throws.
+ */
 static zend_always_inline vt_outcome vt_shared_wait_acquire(const vt_shared_wait *wait, vt_object *object,
                                                             const vt_wait_options *options)
 {
@@ -65,7 +67,7 @@ void vt_shared_wait_unlock(const vt_shared_wait *wait, vt_object *object);
 /* Lets waiters through after adding to the supply from outside the queue's lock. */
 void vt_shared_wait_notify(const vt_shared_wait *wait, vt_object *object);
 
-/* For an abandon hook: ends that participant's waits, and makes any grant that it still owed. */
+/* Ends the waits of PARTICIPANT, who may be VT_NO_PARTICIPANT, and makes the grants that are due. Runs no PHP code. */
 void vt_shared_wait_abandon(const vt_shared_wait *wait, vt_object *object, uint32_t participant);
 
 /* Wakes the coroutines whose tickets have been granted. */

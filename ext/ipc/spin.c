@@ -28,7 +28,7 @@ bool vt_spin_for(uint64_t nanoseconds, bool (*ready)(const void *subject), const
     for (uint64_t deadline = vt_now() + nanoseconds;;) {
         vt_relax();
         bool is_ready = ready(subject), is_late = vt_now() > deadline;
-        /* News that came before the spin, or while another thread had this core, says nothing for spinning. */
+        /* Only an answer within the time shows that spinning pays: a late one came while this thread had no core. */
         if (is_ready && !is_late) {
             vt_backoff_succeeded(&backoff);
         }

@@ -24,7 +24,7 @@ vt_ticket *vt_wait_queue_enter(vt_wait_queue *queue, uint32_t token)
     }
     vt_lock_set(lock, &queue->waiting, queue->waiting + 1);
     vt_lock_commit(lock);
-    /* A supplier that does without this lock adds its unit and then reads the count: one of the two sees the other. */
+    /* A fence. A Channel adds to the supply without this lock and then reads `waiting`: one side sees the other. */
     __atomic_fetch_add(&queue->waiting, 0, __ATOMIC_SEQ_CST);
     return ticket;
 }

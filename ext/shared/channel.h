@@ -43,9 +43,10 @@ vt_transfer vt_channel_select(vt_channel *const *channels, uint32_t count, const
 /* Puts the items back at the front, in their order. */
 void vt_channel_give_back(vt_channel *channel, vt_draft *items, size_t count);
 
+/* The slow part of vt_channel_deliver(). */
 void vt_channel_deliver_failed(vt_channel *channel, vt_draft *items, size_t count, size_t failed);
 
-/* Turns the items into VALUES. False with an exception: then all go back, but one that can never be rebuilt here. */
+/* Turns the items into VALUES. False with an exception: then they go back, except one that cannot be rebuilt here. */
 static zend_always_inline bool vt_channel_deliver(vt_channel *channel, vt_draft *items, size_t count, zval *values)
 {
     for (size_t i = 0; i < count; i++) {

@@ -15,7 +15,7 @@
 /* The first member of the objects that can hold others. All of it is under the graph's lock. */
 typedef struct vt_container {
     vt_shared shared;
-    vt_arena_list links;    /* Those that it stores. */
+    vt_arena_list links;    /* The links that it stores. */
     vt_arena_list listed;   /* Its place among the containers that vt_graph_visit() shows. */
     uint64_t search, depth; /* The last search to reach it, and how far in. */
     vt_offset next_to_search;

@@ -27,9 +27,9 @@ struct vt_local_pool {
 };
 
 typedef struct local_pools {
-    HashTable *by_pool; /* Borrows them. */
-    uint64_t changes_seen;
-    vt_watch timer; /* One for all, so that it keeps no local pool alive. */
+    HashTable *by_pool;    /* A Pool's id => its local pool, borrowed. */
+    uint64_t changes_seen; /* The last value of the root's pool_changes. */
+    vt_watch timer;        /* One for all, so that it keeps no local pool alive. */
     uint64_t timer_due;
 } local_pools;
 
@@ -227,8 +227,7 @@ void vt_local_pool_release(vt_local_pool *local, zend_object *object)
     if (is_suspect) {
         evict_oldest(local, VT_EVENT_EVICTED_AS_CANCELLED, true);
     }
-    /* Destructors run in no useful order, at the end of a script or in a cycle: the local pool's may have come first.
-     */
+    /* At the end of a script or in a cycle, the local pool's destructor may have run before the lease's. */
     if (OBJ_FLAGS(&local->std) & IS_OBJ_DESTRUCTOR_CALLED && (!local->pinned || vt_script_has_ended())) {
         vt_local_pool_evict(local, VT_EVENT_EVICTED_AT_SHUTDOWN);
     } else {

@@ -29,8 +29,7 @@ zend_object *vt_local_pool_acquire(vt_local_pool *local, const vt_wait_options *
 /* Takes the reference back. Safe while an exception is pending; a task's cancellation has the object destroyed. */
 void vt_local_pool_release(vt_local_pool *local, zend_object *object);
 
-/* Destroys the idle objects for REASON: all, or with VT_EVENT_EVICTED_AS_EXPIRED those that are due. Returns how many.
- */
+/* Destroys and counts the idle objects: for VT_EVENT_EVICTED_AS_EXPIRED those that are due, and otherwise all. */
 zend_long vt_local_pool_evict(vt_local_pool *local, vt_shared_event reason);
 
 #endif

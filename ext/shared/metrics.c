@@ -80,10 +80,11 @@ static const struct family {
 
 /* The `type` label. "Value" has the bytes of all stored values and tables, and "Registry" the calls of that class. */
 static const char *const type_names[VT_KIND_COUNT] = {
-    [VT_KIND_VALUE] = "Value",   [VT_REGISTRY_OPERATIONS] = "Registry", [VT_KIND_COUNTER] = "Counter",
-    [VT_KIND_ATOMIC] = "Atomic", [VT_KIND_FLAG] = "Flag",      [VT_KIND_MUTEX] = "Mutex",
-    [VT_KIND_ONCE] = "Once",     [VT_KIND_MAP] = "Map",        [VT_KIND_CHANNEL] = "Channel",
-    [VT_KIND_POOL] = "Pool",
+    [VT_KIND_VALUE] = "Value",     [VT_REGISTRY_OPERATIONS] = "Registry",
+    [VT_KIND_COUNTER] = "Counter", [VT_KIND_ATOMIC] = "Atomic",
+    [VT_KIND_FLAG] = "Flag",       [VT_KIND_MUTEX] = "Mutex",
+    [VT_KIND_ONCE] = "Once",       [VT_KIND_MAP] = "Map",
+    [VT_KIND_CHANNEL] = "Channel", [VT_KIND_POOL] = "Pool",
 };
 
 static double blocked_at(const vt_wait_queue *queue)

@@ -7,7 +7,7 @@
 /* The first member of a Mutex and of a Once. */
 typedef struct vt_lockable {
     vt_container container;
-    uint64_t owner; /* A participant's identity above a fiber's handle, or 0. Changed under the object's own lock. */
+    uint64_t owner; /* Participant's identity << 32 | fiber's handle, or 0. Changed under the object's own lock. */
     _Atomic uint32_t shown_id; /* The owner's vt_coroutine_id(). */
 } vt_lockable;
 

@@ -44,7 +44,10 @@ static void free_entry(zval *slot)
     latest = NULL;
 }
 
-/* These come along whether or not the code names them, since it may compute a name or be handed one. */
+/*
+ * Adds the functions of FILENAME and of the main script, and those that came here with other code. They travel whether
+ * or not the code names them, since it may compute a name or be handed one.
+ */
 static void add_script_functions(HashTable *functions, const zend_string *filename)
 {
     char script[MAXPATHLEN];
@@ -112,7 +115,7 @@ static void note_function(const zend_op_array *op_array, dependencies *needed, H
     }
 }
 
-/* Each is followed by the keys of its functions, and then an empty string. So is the list. */
+/* Writes each file's path, version and function keys. An empty string ends the keys, and another the files. */
 static void encode_files(vt_encoder *encoder, dependencies *needed)
 {
     zend_string *path, *key;

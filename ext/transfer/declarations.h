@@ -13,7 +13,7 @@
  */
 bool vt_declare_file(zend_string *path, uint64_t version);
 
-/* Whether the file that is being compiled is one of those. */
+/* Whether the file that is being compiled is being declared by vt_declare_file(). */
 bool vt_is_declaring(void);
 
 /* Path => top-level code, for each file that was declared so. May be NULL. */

@@ -13,9 +13,9 @@
 #define KEY "cached file versions"
 
 typedef struct versions_state {
-    zend_array *current;
+    zend_array *current;  /* For vt_file_versions_current(). */
     zend_array *compiled; /* A path's hash => the version that this request read, unless opcache keeps old ones. */
-    uint64_t changes;     /* Of the table, when that was made. */
+    uint64_t changes;     /* vt_cached_versions_changes() when CURRENT was made. */
 
     /* In a worker. */
     zend_array *adopted;   /* The latest caller's section. */
@@ -41,7 +41,7 @@ static uint64_t version_of(const zend_file_handle *file)
     return zend_hash_func(file->buf, file->len);
 }
 
-/* Opcache reads a file only if it does not have it. */
+/* Opcache reads a file only if it has not cached it, so a buffer means that this version was just compiled. */
 static zend_op_array *include_and_record(zend_file_handle *file, int type, bool was_cached)
 {
     zend_op_array *script = next_include(file, type);

@@ -14,7 +14,7 @@ zend_array *vt_file_versions_current(void);
 /* The version of an included file that this request compiled, or 0 if it came from opcache. */
 uint64_t vt_file_version(zend_string *path);
 
-/* Whether a file that is about to be compiled has that version. Any has version 0. */
+/* Whether a file that is about to be compiled has that version. Version 0 matches every file. */
 bool vt_file_has_version(zend_file_handle *file, uint64_t version);
 
 bool vt_file_versions_in_worker(void);

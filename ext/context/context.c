@@ -81,7 +81,7 @@ static bool write_section(zend_array *entries, vt_hold **slot)
         trial.mode = encoder.mode;
         bool crosses = Z_TYPE_P(value) <= IS_STRING || vt_encode(&trial, value);
         vt_encoder_discard(&trial);
-        vt_encode_bytes(&encoder, ZSTR_VAL(key), ZSTR_LEN(key));
+        vt_encode_string(&encoder, key);
         vt_encode_bytes(&encoder, trial.reason, strlen(trial.reason));
         if (crosses) {
             vt_encode(&encoder, value);

@@ -77,7 +77,7 @@ static void encode_own_properties(vt_encoder *encoder, zend_object *exception)
     zend_string *name;
     ZEND_HASH_FOREACH_STR_KEY_VAL(Z_ARR(properties), name, value)
         ZEND_ASSERT(name && "the names of a Throwable's properties are strings");
-        vt_encode_bytes(encoder, ZSTR_VAL(name), ZSTR_LEN(name));
+        vt_encode_string(encoder, name);
         vt_encode_partly(encoder, value);
     ZEND_HASH_FOREACH_END();
     vt_clear_value(&properties);

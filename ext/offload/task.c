@@ -49,7 +49,7 @@ static bool encode_arguments(vt_encoder *encoder, const vt_task_arguments *argum
     zend_string *name;
     zval *argument;
     ZEND_HASH_FOREACH_STR_KEY_VAL(arguments->named, name, argument)
-        vt_encode_bytes(encoder, ZSTR_VAL(name), ZSTR_LEN(name));
+        vt_encode_string(encoder, name);
         if (!encode_argument(encoder, argument, ++number)) {
             return false;
         }
@@ -63,7 +63,7 @@ static bool encode_globals(vt_encoder *encoder, zend_array *names)
     zend_string *name;
     ZEND_HASH_FOREACH_STR_KEY(names, name)
         const zval *value = ZSTR_LEN(name) > 0 ? vt_global_find(name) : NULL;
-        if (value && !(vt_encode_bytes(encoder, ZSTR_VAL(name), ZSTR_LEN(name)) && vt_encode(encoder, value))) {
+        if (value && !(vt_encode_string(encoder, name) && vt_encode(encoder, value))) {
             char label[128];
             snprintf(label, sizeof(label), "the global $%s", ZSTR_VAL(name));
             vt_throw_refusal(encoder, label, NULL, vt_async_exception_ce);

@@ -20,7 +20,6 @@
 #include "ext/wait/wait.h"
 
 #include <ext/standard/basic_functions.h>
-#include <sys/syscall.h>
 #include <zend_observer.h>
 
 /* How many tasks may start in a row before timers and streams get their turn, if no other task is waiting. */
@@ -273,7 +272,7 @@ static void fail_remaining_tasks(vt_task_queue *pool, vt_worker *worker)
 
 void vt_worker_run(vt_task_queue *pool, vt_worker *worker)
 {
-    worker->thread = (pid_t)syscall(SYS_gettid);
+    worker->thread = vt_thread_id();
     worker->process = getpid();
     vt_interrupt_thread interrupts;
     int error = vt_interrupt_thread_start(&interrupts, worker, vt_task_cancellation_watch_calls());

@@ -1,6 +1,9 @@
 /* The walk over a value. It keeps its own stack of containers, so nothing recurses. */
 #include "ext/ipc/encode.h"
 
+/* From this length, noting a string costs less than copying it twice. */
+#define LONG_STRING 2048
+
 /* Returns the value to write in a PHP reference's place; NULL if nothing more is to be written, or on a refusal. */
 static const zval *put_reference(vt_encode_walk *walk, const zval *reference)
 {
@@ -51,7 +54,9 @@ static zend_always_inline bool put_value(vt_encode_walk *walk, const zval *value
     case IS_DOUBLE:
         return vt_put_tag(encoder, VT_TAG_DOUBLE, &Z_DVAL_P(value), 8);
     case IS_STRING:
-        return vt_put_bytes(encoder, Z_STRVAL_P(value), Z_STRLEN_P(value));
+        return UNEXPECTED(Z_STRLEN_P(value) >= LONG_STRING) && encoder->mode != VT_ENCODE_PARTLY
+                   ? vt_put_long_string(encoder, Z_STR_P(value))
+                   : vt_put_bytes(encoder, Z_STRVAL_P(value), Z_STRLEN_P(value));
     case IS_ARRAY:
         return vt_put_array(walk, Z_ARR_P(value), VT_KEYS_OF_ARRAY);
     case IS_OBJECT:

@@ -153,6 +153,9 @@ bool vt_put_if_seen(vt_encoder *encoder, const zval *value);
 /* Gives such a value the next number, and writes TAG. */
 bool vt_put_first_sight(vt_encoder *encoder, vt_tag tag, const zval *value);
 
+/* Not for VT_ENCODE_PARTLY, which measures and takes back what is in the buffer. */
+bool vt_put_long_string(vt_encoder *encoder, zend_string *string);
+
 bool vt_put_arena_object(vt_encoder *encoder, const vt_object *object);
 
 /* Writes an object, or begins one. */

@@ -23,8 +23,8 @@ void vt_encoder_init(vt_encoder *encoder, size_t limit)
     encoder->buffer = NULL;
     encoder->objects = NULL;
     encoder->object_count = 0;
-    encoder->seen = encoder->finished = NULL;
-    encoder->last_seen_tag = 0;
+    encoder->seen = encoder->finished = encoder->long_strings = NULL;
+    encoder->last_seen_tag = encoder->long_bytes = 0;
 }
 
 static vt_encoder_buffer *new_buffer(void)
@@ -49,7 +49,7 @@ static void free_buffer(vt_encoder_buffer *buffer)
 bool vt_encoder_grow(vt_encoder *encoder, size_t more)
 {
     size_t length = (size_t)(encoder->cursor - encoder->start);
-    if (length + more > encoder->limit) {
+    if (length + encoder->long_bytes + more > encoder->limit) {
         return vt_refuse_size(encoder);
     }
     size_t capacity = MIN(MAX(length * 2, length + more + 4096), encoder->limit);
@@ -102,6 +102,24 @@ bool vt_put_first_sight(vt_encoder *encoder, vt_tag tag, const zval *value)
     return vt_put_tag(encoder, tag, "", 0);
 }
 
+bool vt_put_long_string(vt_encoder *encoder, zend_string *string)
+{
+    if (!vt_put_tag(encoder, VT_TAG_STRING32, &(uint32_t){(uint32_t)ZSTR_LEN(string)}, 4)) {
+        return false;
+    }
+    size_t place = (size_t)(encoder->cursor - encoder->start);
+    encoder->long_bytes += ZSTR_LEN(string);
+    if (place + encoder->long_bytes > encoder->limit) {
+        return vt_refuse_size(encoder);
+    }
+    if (!encoder->long_strings) {
+        encoder->long_strings = zend_new_array(0);
+        zend_hash_real_init_mixed(encoder->long_strings);
+    }
+    ZVAL_STR_COPY(zend_hash_index_lookup(encoder->long_strings, place), string);
+    return true;
+}
+
 bool vt_put_arena_object(vt_encoder *encoder, const vt_object *object)
 {
     uint32_t index = encoder->object_count;
@@ -150,9 +168,24 @@ vt_blob *vt_blob_of_string(const zend_string *string, vt_kind kind)
     return blob;
 }
 
+static void copy_bytes(const vt_encoder *encoder, char *target)
+{
+    const char *source = encoder->start;
+    if (UNEXPECTED(encoder->long_strings)) {
+        zend_ulong place;
+        const zval *string;
+        ZEND_HASH_FOREACH_NUM_KEY_VAL(encoder->long_strings, place, string)
+            target = mempcpy(target, source, (size_t)(encoder->start + place - source));
+            target = mempcpy(target, Z_STRVAL_P(string), Z_STRLEN_P(string));
+            source = encoder->start + place;
+        ZEND_HASH_FOREACH_END();
+    }
+    memcpy(target, source, (size_t)(encoder->cursor - source));
+}
+
 static vt_blob *make_blob(vt_encoder *encoder, vt_kind kind)
 {
-    size_t length = (size_t)(encoder->cursor - encoder->start);
+    size_t length = (size_t)(encoder->cursor - encoder->start) + encoder->long_bytes;
     if (length > encoder->limit) {
         vt_refuse_size(encoder);
         return NULL;
@@ -165,7 +198,7 @@ static vt_blob *make_blob(vt_encoder *encoder, vt_kind kind)
     if (encoder->last_seen_tag) {
         encoder->start[encoder->last_seen_tag] = VT_TAG_FORGET_SEEN;
     }
-    memcpy(blob->objects + blob->object_count, encoder->start, length);
+    copy_bytes(encoder, (char *)(blob->objects + blob->object_count));
     for (uint32_t i = 0; i < blob->object_count; i++) {
         blob->objects[i] = encoder->objects[i];
         vt_object_retain(vt_at(blob->objects[i]));
@@ -192,6 +225,8 @@ void vt_encoder_discard(vt_encoder *encoder)
     encoder->start = encoder->cursor = encoder->end = encoder->first_buffer;
     encoder->objects = NULL;
     encoder->object_count = 0;
+    encoder->long_bytes = 0;
+    vt_array_assign(&encoder->long_strings, NULL);
     vt_array_assign(&encoder->seen, NULL);
     vt_array_assign(&encoder->finished, NULL);
 }

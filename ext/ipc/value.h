@@ -81,6 +81,9 @@ typedef struct vt_encoder {
     uint32_t object_count;
     zend_array *seen;     /* Owned, or NULL: the objects, references and classes so far. Their order numbers them. */
     zend_array *finished; /* Owned, or NULL: the `seen` of each vt_encode_partly(), which keep Shared objects alive. */
+    /* Owned, or NULL: long strings, by their places in the buffer. They are copied only once, into the blob. */
+    zend_array *long_strings;
+    size_t long_bytes;
     size_t last_seen_tag; /* Where the last VT_TAG_KEEP_SEEN is, or 0. */
     char first_buffer[512];
 } vt_encoder;

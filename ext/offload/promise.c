@@ -15,6 +15,9 @@
 /* Unawaited results are always allowed this much, so that the setting is seldom read. */
 #define UNAWAITED_BYTES_ALLOWED (1 << 20)
 
+/* A dispatch looks for new results only this often, since that takes the workers' lock and their cache lines. */
+#define DISPATCHES_PER_COLLECTION 32
+
 ZEND_TLS vt_unawaited_results unawaited;
 ZEND_TLS HashTable *promises; /* By id. NULL until the request's first dispatch. */
 ZEND_TLS zend_long last_id;
@@ -109,7 +112,9 @@ vt_unawaited_results vt_promises_unawaited(void)
 static bool check_unawaited_results(void)
 {
     static const vt_setting most_bytes = {"SHARED_MAX_BYTES", VT_SETTING_BYTES, 1 << 30, 1, ZEND_LONG_MAX};
-    vt_promises_collect();
+    if (last_id % DISPATCHES_PER_COLLECTION == 0) {
+        vt_promises_collect();
+    }
     zend_long limit = ZEND_LONG_MAX;
     if (unawaited.bytes > UNAWAITED_BYTES_ALLOWED && !vt_setting_read(&most_bytes, &limit, vt_async_exception_ce)) {
         return false;

@@ -24,6 +24,7 @@ typedef struct message {
 static int sending_end = -1, receiving_end = -1;
 static bool holds_message;
 static file_identity published[STREAM_COUNT];
+static const zval *constants[STREAM_COUNT]; /* The application's, while the socket is open. */
 ZEND_TLS uint32_t followed_version;
 
 static const zval *constant_of(int descriptor)
@@ -32,9 +33,8 @@ static const zval *constant_of(int descriptor)
     return constant && Z_TYPE_P(constant) == IS_RESOURCE ? constant : NULL;
 }
 
-static bool was_closed(int descriptor)
+static bool was_closed(const zval *constant)
 {
-    const zval *constant = constant_of(descriptor);
     return constant && Z_RES_TYPE_P(constant) < 0;
 }
 
@@ -50,7 +50,7 @@ static file_identity identify(int descriptor)
     }
     bool is_log = S_ISCHR(file.st_mode) || (S_ISREG(file.st_mode) && file.st_nlink > 0);
     bool is_inheritable = fcntl(descriptor, F_GETFD) == 0;
-    bool is_usable = was_closed(descriptor) ? is_log || (S_ISFIFO(file.st_mode) && is_inheritable) : is_inheritable;
+    bool is_usable = was_closed(constant_of(descriptor)) ? is_log || (S_ISFIFO(file.st_mode) && is_inheritable) : is_inheritable;
     return is_usable ? (file_identity){file.st_dev, file.st_ino} : (file_identity){0};
 }
 
@@ -71,6 +71,7 @@ bool vt_standard_streams_open(void)
     receiving_end = vt_above_standard_streams(ends[1]);
     for (int i = 0; i < STREAM_COUNT; i++) {
         published[i] = identify(STDOUT_FILENO + i);
+        constants[i] = constant_of(STDOUT_FILENO + i);
     }
     return sending_end >= 0 && receiving_end >= 0;
 }
@@ -123,7 +124,7 @@ static bool replace_message(const int descriptors[static STREAM_COUNT])
 
 bool vt_standard_streams_publish(vt_task_queue *queue)
 {
-    if (EXPECTED(sending_end < 0 || (!was_closed(STDOUT_FILENO) && !was_closed(STDERR_FILENO)))) {
+    if (EXPECTED(sending_end < 0 || (!was_closed(constants[0]) && !was_closed(constants[1])))) {
         return true;
     }
     file_identity now[STREAM_COUNT] = {identify(STDOUT_FILENO), identify(STDERR_FILENO)};

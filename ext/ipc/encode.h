@@ -65,11 +65,16 @@ static zend_always_inline bool vt_put_int(vt_encoder *encoder, int64_t number)
                                      : vt_put_tag(encoder, VT_TAG_INT64, &number, 8);
 }
 
+/* Begins a string. */
+static zend_always_inline bool vt_put_length(vt_encoder *encoder, size_t length)
+{
+    return length <= UINT8_MAX ? vt_put_tag(encoder, VT_TAG_STRING8, &(uint8_t){(uint8_t)length}, 1)
+                               : vt_put_tag(encoder, VT_TAG_STRING32, &(uint32_t){(uint32_t)length}, 4);
+}
+
 static zend_always_inline bool vt_put_bytes(vt_encoder *encoder, const char *bytes, size_t length)
 {
-    bool begun = length <= UINT8_MAX ? vt_put_tag(encoder, VT_TAG_STRING8, &(uint8_t){(uint8_t)length}, 1)
-                                     : vt_put_tag(encoder, VT_TAG_STRING32, &(uint32_t){(uint32_t)length}, 4);
-    if (!begun || !vt_encoder_reserve(encoder, length)) {
+    if (!vt_put_length(encoder, length) || !vt_encoder_reserve(encoder, length)) {
         return false;
     }
     encoder->cursor = mempcpy(encoder->cursor, bytes, length);

@@ -104,7 +104,7 @@ bool vt_put_first_sight(vt_encoder *encoder, vt_tag tag, const zval *value)
 
 bool vt_put_long_string(vt_encoder *encoder, zend_string *string)
 {
-    if (!vt_put_tag(encoder, VT_TAG_STRING32, &(uint32_t){(uint32_t)ZSTR_LEN(string)}, 4)) {
+    if (!vt_put_length(encoder, ZSTR_LEN(string))) {
         return false;
     }
     size_t place = (size_t)(encoder->cursor - encoder->start);
@@ -155,6 +155,21 @@ bool vt_encode_bytes(vt_encoder *encoder, const void *bytes, size_t length)
     return !encoder->refusal && vt_put_bytes(encoder, length ? bytes : "", length);
 }
 
+/*
+ * On AMD's Zen 3, the instruction with which libc copies long runs is several times slower when the target lies a few
+ * bytes further into its page than the source. That is just where a blob's first string lies. Pieces are copied in
+ * another way, and memmove() keeps the compiler from using that instruction itself.
+ */
+static char *copy_string(char *target, const zend_string *string)
+{
+    const char *source = ZSTR_VAL(string);
+    size_t length = ZSTR_LEN(string), piece = ((uintptr_t)target - (uintptr_t)source) % 4096 < 32 ? 2048 : length;
+    for (size_t done = 0; done < length; done += piece) {
+        memmove(target + done, source + done, MIN(piece, length - done));
+    }
+    return target + length;
+}
+
 vt_blob *vt_blob_of_string(const zend_string *string, vt_kind kind)
 {
     size_t length = ZSTR_LEN(string) + (ZSTR_LEN(string) <= UINT8_MAX ? 2 : VT_STRING_OVERHEAD);
@@ -163,7 +178,8 @@ vt_blob *vt_blob_of_string(const zend_string *string, vt_kind kind)
         vt_encoder in_place;
         in_place.cursor = (char *)blob->objects;
         in_place.end = in_place.cursor + length;
-        vt_put_bytes(&in_place, ZSTR_VAL(string), ZSTR_LEN(string));
+        vt_put_length(&in_place, ZSTR_LEN(string));
+        copy_string(in_place.cursor, string);
     }
     return blob;
 }
@@ -176,7 +192,7 @@ static void copy_bytes(const vt_encoder *encoder, char *target)
         const zval *string;
         ZEND_HASH_FOREACH_NUM_KEY_VAL(encoder->long_strings, place, string)
             target = mempcpy(target, source, (size_t)(encoder->start + place - source));
-            target = mempcpy(target, Z_STRVAL_P(string), Z_STRLEN_P(string));
+            target = copy_string(target, Z_STR_P(string));
             source = encoder->start + place;
         ZEND_HASH_FOREACH_END();
     }

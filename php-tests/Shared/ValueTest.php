@@ -75,6 +75,17 @@ final class ValueTest extends SharedTestCase
         }
     }
 
+    public function testLongStringsCrossAloneAndAmongOtherValues(): void
+    {
+        $random = new Randomizer(new Mt19937(1));
+        $strings = array_map($random->getBytes(...), [2047, 2048, 2049, 4096, 100_001]);
+        foreach ([...$strings, $strings, ['a' => $strings[4], 1.5, [$strings[1], 'short'], $strings[4]]] as $value) {
+            self::assertTrue($value === self::roundTrip($value));
+        }
+        $point = new Point(1, $strings[3]);
+        self::assertEquals([$point, $strings[2], $point], self::roundTrip([$point, $strings[2], $point]));
+    }
+
     public function testReferencesAreFlattened(): void
     {
         $shared = [1];

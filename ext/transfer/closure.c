@@ -181,7 +181,7 @@ vt_blob *vt_closure_pack(zend_object *closure, zend_class_entry *error)
         vt_encoder_discard(&encoder);
         return NULL;
     }
-    vt_blob *blob = vt_encoder_finish(&encoder, VT_KIND_MESSAGE);
+    vt_blob *blob = vt_encoder_finish(&encoder, VT_KIND_VALUE);
     if (!blob) {
         zend_throw_exception_ex(error, 0, "Cannot send the closure to a worker: it holds %s", encoder.reason);
     }

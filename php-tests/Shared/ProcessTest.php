@@ -217,6 +217,16 @@ final class ProcessTest extends SharedTestCase
         self::assertSame('values, table, keys, one value, channel, mutex, once, ', $php->output());
     }
 
+    public function testWhatAPoolsFactoryCapturesCountsTowardsTheByteLimit(): void
+    {
+        $php = Php::code(<<<'PHP'
+            $text = str_repeat('x', 1 << 20);
+            $pools = array_map(fn () => new OxPHP\Shared\Pool(fn () => $text), range(1, 3));
+            echo OxPHP\Shared\Registry::memoryUsage() >> 20;
+            PHP);
+        self::assertSame('3', $php->output());
+    }
+
     /** One value in each 64 KiB keeps all of it in use, however little the values come to. */
     public function testTheByteLimitCountsTheGapsBetweenValues(): void
     {

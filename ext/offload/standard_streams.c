@@ -50,7 +50,8 @@ static file_identity identify(int descriptor)
     }
     bool is_log = S_ISCHR(file.st_mode) || (S_ISREG(file.st_mode) && file.st_nlink > 0);
     bool is_inheritable = fcntl(descriptor, F_GETFD) == 0;
-    bool is_usable = was_closed(constant_of(descriptor)) ? is_log || (S_ISFIFO(file.st_mode) && is_inheritable) : is_inheritable;
+    bool is_usable =
+        was_closed(constant_of(descriptor)) ? is_log || (S_ISFIFO(file.st_mode) && is_inheritable) : is_inheritable;
     return is_usable ? (file_identity){file.st_dev, file.st_ino} : (file_identity){0};
 }
 

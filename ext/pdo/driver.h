@@ -4,6 +4,7 @@
 
 #include "ext/pdo/headers.h"
 #include "ext/pdo/sql.h"
+#include "ext/yield/pdo.h"
 
 typedef enum {
     VT_PDO_IDLE,
@@ -26,9 +27,6 @@ typedef struct vt_pdo_driver {
 } vt_pdo_driver;
 
 extern const vt_pdo_driver vt_pdo_mysql, vt_pdo_pgsql, vt_pdo_sqlite;
-
-/* Few systems install the drivers' headers. Each one's data begins with its client library's connection. */
-#define VT_PDO_CLIENT_CONNECTION(handle) (*(void **)(handle)->driver_data)
 
 /* Inside a blocking call: makes the session forget its sequences' values. Unless ID is NULL, it first sets *ID to
  * lastval(), if there is one. Returns false if the query failed. */

@@ -3,7 +3,6 @@
 #if VT_HAS_PDO
 
 #include "ext/engine/call_stack.h"
-#include "ext/engine/call_stack.h"
 #include "ext/pdo/loan.h"
 #include "ext/pdo/settings.h"
 

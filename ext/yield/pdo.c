@@ -19,6 +19,7 @@ enum {
 static zend_class_entry *pdo_class, *statement_class;
 static zend_object_get_method_t next_get_method;
 static zend_object_free_obj_t next_free;
+static int (*get_autocommit)(void *connection); /* SQLite's, or NULL. */
 
 ZEND_TLS HashTable *exclusive; /* The handles, by their addresses. */
 
@@ -93,6 +94,11 @@ static void start(vt_blocking_call *call)
     }
 }
 
+static bool has_driver(const pdo_dbh_t *handle, const char *name)
+{
+    return handle && handle->driver && strcmp(handle->driver->driver_name, name) == 0;
+}
+
 static bool in_transaction(const vt_blocking_call *call, ZEND_ATTRIBUTE_UNUSED vt_turn_key turn, bool was)
 {
     if (call->flags & CONNECTS) {
@@ -102,7 +108,14 @@ static bool in_transaction(const vt_blocking_call *call, ZEND_ATTRIBUTE_UNUSED v
     if (!handle || !handle->driver || !handle->driver_data) {
         return false;
     }
-    return handle->methods->in_transaction ? handle->methods->in_transaction(handle) : handle->in_txn;
+    if (handle->methods->in_transaction) {
+        return handle->methods->in_transaction(handle);
+    }
+    /* Before PHP 8.4, SQLite's driver knows nothing of a transaction that was begun in SQL. */
+    bool is_pooled = !handle->methods->rollback; /* Then it only has the driver's name. */
+    return get_autocommit && has_driver(handle, "sqlite") && !is_pooled
+               ? !get_autocommit(VT_PDO_CLIENT_CONNECTION(handle))
+               : handle->in_txn;
 }
 
 static bool roll_back(const vt_blocking_call *call)
@@ -136,11 +149,6 @@ static void keep_parameters(vt_blocking_call *call, bool is_parked)
             }
         ZEND_HASH_FOREACH_END();
     }
-}
-
-static bool has_driver(const pdo_dbh_t *handle, const char *name)
-{
-    return handle && handle->driver && strcmp(handle->driver->driver_name, name) == 0;
 }
 
 static bool is_sqlite(zend_execute_data *frame)
@@ -190,6 +198,8 @@ bool vt_pdo_guard(void)
 {
     pdo_class = vt_builtin_class("pdo");
     statement_class = vt_builtin_class("pdostatement");
+    const zend_module_entry *sqlite = vt_module_find("pdo_sqlite");
+    get_autocommit = sqlite ? vt_module_symbol(sqlite, "sqlite3_get_autocommit") : NULL;
     vt_guard_methods(pdo_class, "__construct connect",
                      (vt_guard){.kind = &kind, VT_CALL_REQUEST | CONNECTS, construct});
     vt_guard_methods(pdo_class, "getavailabledrivers", (vt_guard){.handler = vt_guard_skip});

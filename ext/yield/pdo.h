@@ -4,6 +4,9 @@
 
 #include "ext/yield/blocking_call.h"
 
+/* Few systems install the drivers' headers. Each one's data begins with its client library's connection. */
+#define VT_PDO_CLIENT_CONNECTION(handle) (*(void **)(handle)->driver_data)
+
 /* The option ATTRIBUTE of the call of PDO's constructor in FRAME, or NULL. */
 static inline zval *vt_pdo_constructor_option(zend_execute_data *frame, zend_long attribute)
 {

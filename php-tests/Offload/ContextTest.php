@@ -167,7 +167,7 @@ final class ContextTest extends OffloadTestCase
             $check = fn () => [INITIAL === Status::Open, INITIAL->value, NEXT['open'][0] instanceof Status];
             show(fn () => run($check));
             define('LATER', Status::Paid);
-            show(fn () => Voltaic\offload(fn () => [LATER === Status::Paid, Voltaic\offload($check)->await()])->await());
+            show(Voltaic\offload(fn () => [LATER === Status::Paid, Voltaic\offload($check)->await()])->await(...));
             show(fn () => run(fn () => UNLOADABLE->name));
             PHP, workers: 1)->ini($ini);
 
@@ -189,7 +189,8 @@ final class ContextTest extends OffloadTestCase
     {
         $result = $this->script(<<<'PHP'
             foreach ([1, 2, 3] as $i) {
-                run(fn () => [file_put_contents('php://stdout', "out $i,"), file_put_contents('php://stderr', "log $i,")]);
+                run(fn () => file_put_contents('php://stdout', "out $i,"));
+                run(fn () => file_put_contents('php://stderr', "log $i,"));
             }
             PHP, workers: 1)->run();
 

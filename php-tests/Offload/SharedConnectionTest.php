@@ -13,7 +13,7 @@ final class SharedConnectionTest extends OffloadTestCase
     private const SQLITE = 'function connect() { return new PDO("sqlite:" . getenv("FLAGS") . "/db"); }';
     private const PDO = <<<'PHP'
         function begin($c) { $c->beginTransaction(); }
-        function sql($c, $sql) { $s = $c->prepare($sql); $s->execute(); return $s->columnCount() ? $s->fetchColumn() : 0; }
+        function sql($c, $sql) { ($s = $c->prepare($sql))->execute(); return $s->columnCount() ? $s->fetchColumn() : 0; }
         PHP;
 
     /** The owner has begun and written 1, and the neighbour is about to write 10. */
@@ -22,7 +22,9 @@ final class SharedConnectionTest extends OffloadTestCase
         function write($n) { sql(db(), 'INSERT INTO ' . TABLE . " VALUES ($n)"); }
         function total($c) { return (int) sql($c, 'SELECT sum(n) FROM ' . TABLE); }
         function pause($flag) { while (!raised($flag)) { oxphp_usleep(1000); } }
-        function outcome($id) { try { return oxphp_async_await($id); } catch (Exception $e) { return $e->getMessage(); } }
+        function outcome($id) {
+            try { return oxphp_async_await($id); } catch (Exception $e) { return $e->getMessage(); }
+        }
         define('TABLE', 't' . getmypid());
         sql(connect(), 'CREATE TABLE ' . TABLE . ' (n INT)');
         $owner = oxphp_async(function () { own(); });
@@ -54,6 +56,31 @@ final class SharedConnectionTest extends OffloadTestCase
     public function testAWriteSurvivesTheOtherTasksTimeout(): void
     {
         self::assertPrints('saw 1, total 10', $this->program(null, self::TIME_OUT));
+    }
+
+    public function testATransactionThatWasBegunInSqlCountsToo(): void
+    {
+        $own = 'db()->exec("BEGIN IMMEDIATE"); write(1); raise("begun"); oxphp_sleep(60);';
+        self::assertPrints('saw 1, total 10', $this->program($own, self::TIME_OUT));
+    }
+
+    public function testTasksThatShareAPooledPdoHaveTransactionsAtOnce(): void
+    {
+        self::needSqlite();
+        self::assertPrints('[true,true]', $this->script(<<<'PHP'
+            function db() {
+                static $db;
+                return $db ??= new PDO('sqlite:' . getenv('FLAGS') . '/db', options: [PDO::ATTR_POOL_ENABLED => true]);
+            }
+            $task = function (string $own, string $other) {
+                db()->beginTransaction();
+                raise($own);
+                waitFor($other);
+                return db()->commit();
+            };
+            $ids = [oxphp_async($task, 'a', 'b'), oxphp_async($task, 'b', 'a')];
+            show(fn () => array_values(oxphp_async_await_all($ids)));
+            PHP, workers: 1));
     }
 
     public function testAWriteSurvivesTheOtherTasksFailure(): void
@@ -109,17 +136,19 @@ final class SharedConnectionTest extends OffloadTestCase
 
     public static function clients(): iterable
     {
-        $pdo = static fn (string $arguments): string => "function connect() { return new PDO($arguments); }" . self::PDO;
+        $pdo = static fn (string $source): string => "function connect() { return new PDO($source); }" . self::PDO;
         $clients = [
             'pdo_mysql' => [Server::MYSQL, $pdo('"mysql:host=127.0.0.1;port=%d;dbname=test", "root"')],
             'pdo_pgsql' => [Server::POSTGRES, $pdo('"pgsql:host=127.0.0.1;port=%d", "postgres"')],
             'mysqli' => [Server::MYSQL, <<<'PHP'
                 function connect() { return new mysqli('127.0.0.1', 'root', '', 'test', %d); }
                 function begin($c) { $c->begin_transaction(); }
-                function sql($c, $sql) { $result = $c->query($sql); return $result === true ? 0 : $result->fetch_column(); }
+                function sql($c, $sql) { return ($result = $c->query($sql)) === true ? 0 : $result->fetch_column(); }
                 PHP],
             'pgsql' => [Server::POSTGRES, <<<'PHP'
-                function connect() { return pg_connect('host=127.0.0.1 port=%d user=postgres', PGSQL_CONNECT_FORCE_NEW); }
+                function connect() {
+                    return pg_connect('host=127.0.0.1 port=%d user=postgres', PGSQL_CONNECT_FORCE_NEW);
+                }
                 function begin($c) { pg_query($c, 'BEGIN'); }
                 function sql($c, $sql) { return pg_fetch_row(pg_query_params($c, $sql, []))[0] ?? 0; }
                 PHP],

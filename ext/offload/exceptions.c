@@ -83,9 +83,7 @@ ZEND_METHOD(OxPHP_Async_AggregateAsyncException, getPromiseIds)
     array_init(return_value);
     zend_ulong id;
     ZEND_HASH_FOREACH_NUM_KEY(Z_ARR(errors), id)
-        {
-            add_next_index_long(return_value, (zend_long)id);
-        }
+        add_next_index_long(return_value, (zend_long)id);
     ZEND_HASH_FOREACH_END();
     vt_clear_value(&errors);
 }

@@ -98,7 +98,7 @@ vt_blob *vt_failure_capture(zend_object *exception)
     vt_encoder encoder;
     begin(&encoder, class_name, ZSTR_VAL(message), ZSTR_LEN(message), count);
     while (count-- > 0) {
-        vt_encode_bytes(&encoder, ZSTR_VAL(chain[count]->ce->name), ZSTR_LEN(chain[count]->ce->name));
+        vt_encode_string(&encoder, chain[count]->ce->name);
         encode_common_properties(&encoder, chain[count]);
         encode_own_properties(&encoder, chain[count]);
         vt_release_object(chain[count]);

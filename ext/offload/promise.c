@@ -306,9 +306,7 @@ void vt_promises_deactivate(void)
     vt_promise *promise;
     /* The newest first, or cancelling one that runs would let the next one start. */
     ZEND_HASH_REVERSE_FOREACH_PTR(promises, promise)
-        {
-            evict(promise, false);
-        }
+        evict(promise, false);
     ZEND_HASH_FOREACH_END();
     vt_promises_collect();
     zend_hash_destroy(promises);

@@ -318,8 +318,7 @@ static vt_task *find_owned(vt_task_queue *pool, uint32_t slot)
 {
     for (uint32_t i = 1; i < VT_TASK_DEPTHS + pool->places_used; i++) {
         const vt_arena_list *list = i < VT_TASK_DEPTHS ? &pool->queues[i] : &pool->workers[i - VT_TASK_DEPTHS].tasks;
-        FOREACH_TASK(task, list)
-        {
+        FOREACH_TASK (task, list) {
             if (task->owner == slot && !task->cancelled) {
                 return task;
             }
@@ -348,8 +347,7 @@ bool vt_task_queue_runs_for(vt_task_queue *pool, uint64_t request, bool give_up)
     bool runs = false;
     vt_lock_acquire(&pool->lock);
     VT_FOREACH_WORKER (worker, pool) {
-        FOREACH_TASK(task, &worker->tasks)
-        {
+        FOREACH_TASK (task, &worker->tasks) {
             if (task->origin.request == request) {
                 runs = true;
                 worker->overdue |= give_up;
@@ -395,8 +393,7 @@ uint32_t vt_task_queue_count_cancelled(vt_task_queue *pool, vt_worker *worker)
 {
     uint32_t count = 0;
     vt_lock_acquire(&pool->lock);
-    FOREACH_TASK(task, &worker->tasks)
-    {
+    FOREACH_TASK (task, &worker->tasks) {
         count += task->cancelled;
     }
     vt_unlock(&pool->lock);
@@ -415,8 +412,7 @@ uint64_t vt_task_queue_longest_run(vt_task_queue *pool, vt_worker *worker)
 void vt_task_queue_strand(vt_task_queue *pool, vt_worker *worker, uint64_t number)
 {
     vt_lock_acquire(&pool->lock);
-    FOREACH_TASK(task, &worker->tasks)
-    {
+    FOREACH_TASK (task, &worker->tasks) {
         if (task->cancelled && (number == 0 || task->number == number) && !atomic_exchange(&task->is_stranded, true)) {
             pool->stranded++;
         }
@@ -455,8 +451,7 @@ vt_cancelled_tasks vt_task_queue_find_cancelled(vt_task_queue *pool, vt_worker *
         return found;
     }
     vt_lock_acquire(&pool->lock);
-    FOREACH_TASK(task, &worker->tasks)
-    {
+    FOREACH_TASK (task, &worker->tasks) {
         if (task->cancelled) {
             found.any = true;
             found.any_interruptible |= task->is_interruptible;

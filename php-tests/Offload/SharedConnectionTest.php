@@ -13,7 +13,7 @@ final class SharedConnectionTest extends OffloadTestCase
     private const SQLITE = 'function connect() { return new PDO("sqlite:" . getenv("FLAGS") . "/db"); }';
     private const PDO = <<<'PHP'
         function begin($c) { $c->beginTransaction(); }
-        function sql($c, $sql) { ($s = $c->prepare($sql))->execute(); return $s->columnCount() ? $s->fetchColumn() : 0; }
+        function sql($c, $sql) { ($s = $c->prepare($sql))->execute(); return $s->columnCount() ? $s->fetch()[0] : 0; }
         PHP;
 
     /** The owner has begun and written 1, and the neighbour is about to write 10. */

@@ -266,13 +266,15 @@ final class AwaitTest extends OffloadTestCase
         $php = $this->script(<<<'PHP'
             $cancellation = new Amp\DeferredCancellation();
             $round = function () use ($cancellation) {
-                for ($i = 0; $i < 500; $i++) {
-                    run(fn (string $text) => [$text, $i, run(fn () => 1)], str_repeat('x', 100));
+                // A worker's cache of contexts fills and empties many times in a round, so its peaks are compared.
+                for ($i = $peak = 0; $i < 500; $i++) {
+                    $parent = fn (string $text) => [$text, $i, run(fn () => memory_get_usage())];
+                    $peak = max($peak, run($parent, str_repeat('x', 100))[2]);
                     Voltaic\offload(fn () => $i, $cancellation->getCancellation())->await();
                     oxphp_async_await_any([oxphp_async(fn () => throw new Exception()), oxphp_async(fn () => 1)]);
                 }
                 gc_collect_cycles();
-                return [memory_get_usage(), run(fn () => memory_get_usage())];
+                return [memory_get_usage(), $peak];
             };
             [$before, $after] = [$round(), $round()];
             show(fn () => [$after[0] - $before[0] < 4000, $after[1] - $before[1] < 4000]);

@@ -46,6 +46,7 @@ final class CancellationTest extends OffloadTestCase
             }
             echo $e->getMessage();
             PHP)->ini($ini);
+        self::mayInterruptLate($ini) && $php->env(['ASYNC_GRACE_MS' => '3000']);
 
         self::assertPrints(<<<'TEXT'
             sleeping: Async task cancelled
@@ -212,9 +213,8 @@ final class CancellationTest extends OffloadTestCase
         $php = $this->script(<<<'PHP'
             $first = run(workerId(...));
             $sibling = oxphp_async(fn () => oxphp_sleep(60));
-            $stuck = oxphp_async(fn () => raise('up') . exec('sleep 60'));
+            $stuck = oxphp_async(fn () => exec(': > "$FLAGS/up"; exec sleep 60'));
             waitFor('up');
-            oxphp_usleep(20_000);
             show(fn () => oxphp_async_await($stuck, 0.005));
             show(fn () => oxphp_async_await($sibling));
             show(fn () => run(workerId(...)) !== $first);

@@ -46,7 +46,9 @@ final class InterruptionTest extends OffloadTestCase
      */
     public function testEveryLoopStopsBetweenTwoRoundsTimeAndAgain(array $ini): void
     {
-        $this->assertLoopsStop($ini, Environment::isInstrumented() ? 1 : 4, '$made->get()');
+        // A loop slows down before its results fill the memory, in case its cancellation is late.
+        $work = '$made->get() > 100_000 && ' . self::LONG_CALL;
+        $this->assertLoopsStop($ini, Environment::isInstrumented() ? 1 : 4, $work);
     }
 
     public static function compilers(): array
@@ -59,9 +61,8 @@ final class InterruptionTest extends OffloadTestCase
 
     private function assertLoopsStop(array $ini, int $rounds, string $work): void
     {
-        // These traces may offer no point but the end of a call, which is taken after half of the grace period.
-        $mayLoseOne = PHP_VERSION_ID >= 80400 && ($ini['opcache.jit'] ?? '') === 'tracing';
-        [$rounds, $work, $grace] = $mayLoseOne ? [1, self::LONG_CALL, 2000] : [$rounds, $work, 20000];
+        $mayLoseOne = self::mayInterruptLate($ini); // That point is the end of a call, whose result is lost.
+        [$rounds, $work, $grace] = $mayLoseOne ? [1, self::LONG_CALL, 3000] : [$rounds, $work, 20000];
         $code = "<?php function slow(\$made) { \$work = $work; return \$made->add(); }" . <<<'PHP'
             function identity($value) { return $value; }
             function keep(&$list, $value) { $list[] = $value; }
@@ -101,22 +102,22 @@ final class InterruptionTest extends OffloadTestCase
                 'callback' => fn () => iterator_apply(new InfiniteIterator(new ArrayIterator([1])), fn () => true),
                 'sleep' => fn () => sleep(60),
                 'statements' => function () {
-                    exec('until [ -e "$FLAGS/cancelled" ]; do sleep 0.01; done; sleep 0.2');
+                    // Each attempt to interrupt adds to an eventfd, which nobody reads during a command.
+                    exec('until grep -qsE "eventfd-count: +\w\w" /proc/$PPID/fdinfo/*; do sleep 0.01; done');
                     raise('went on');
                 },
             ];
-            foreach ($ways as $way => $body) {
+            foreach ($ways as $body) {
                 $cancellation = new Amp\DeferredCancellation();
                 $future = Voltaic\offload($body, $cancellation->getCancellation())->ignore();
                 while (!Voltaic\stats()['async_workers']['busy']) { oxphp_usleep(1000); }
                 oxphp_usleep(20_000);
                 $cancellation->cancel();
-                oxphp_usleep(1);
-                $way === 'statements' && raise('cancelled');
                 while (Voltaic\stats()['oxphp_async_tasks_in_flight']) { oxphp_usleep(1000); }
+                while (Voltaic\stats()['async_workers']['retiring']) { oxphp_usleep(1000); }
             }
             show(fn () => [raised('went on'), Voltaic\stats()['oxphp_async_tasks_stranded_total']]);
-            PHP)->env(['ASYNC_GRACE_MS' => '20000']);
+            PHP);
 
         self::assertPrints('[false,0]', $php);
     }
@@ -150,7 +151,7 @@ final class InterruptionTest extends OffloadTestCase
                 raise("$way cancelled");
                 waitFor("$way down");
             }
-            PHP)->env(['ASYNC_GRACE_MS' => '20000']);
+            PHP);
         $class = '<?php class Destructing { function __destruct() { cleanUp("destructor"); } }';
         $this->directory->write('class.php', $class);
 
@@ -171,7 +172,7 @@ final class InterruptionTest extends OffloadTestCase
                 timeOut(oxphp_async(function () use ($way) {
                     $GLOBALS['db'] = new PDO('sqlite::memory:');
                     $way === 'in a transaction' && $GLOBALS['db']->beginTransaction();
-                    Amp\async(fn () => $way === 'computing' || raise("$way up"));
+                    $way === 'computing' || raiseOnceWaiting("$way up");
                     try {
                         $way === 'computing' ? raise("$way up") : oxphp_sleep(60);
                         while (true);
@@ -198,19 +199,21 @@ final class InterruptionTest extends OffloadTestCase
         $php = $this->script(<<<'PHP'
             function persist(string $way) {
                 $spin = function () use ($way) { raise("$way up"); while (true); };
-                $later = function () use ($way) { waitFor("$way cancelled"); oxphp_usleep(20_000); while (true); };
+                $ended = new Amp\DeferredFuture();
+                $later = function () use ($ended) { $ended->getFuture()->await(); while (true); };
                 match ($way) {
                     'callback' => Revolt\EventLoop::defer($spin),
                     'microtask' => Revolt\EventLoop::queue($spin),
-                    'later callback' => Revolt\EventLoop::defer($later) . raise("$way up"),
-                    'later coroutine' => [Amp\async($later), raise("$way up")],
+                    'later callback' => Revolt\EventLoop::defer($later) . raiseOnceWaiting("$way up"),
+                    'later coroutine' => [Amp\async($later), raiseOnceWaiting("$way up")],
                     'timer' => Revolt\EventLoop::repeat(0.01, fn () => raise("$way up")),
-                    default => raise("$way up"),
+                    'catch and compute' => null,
+                    'catch and wait', 'finally' => raiseOnceWaiting("$way up"),
                 };
                 while (str_starts_with($way, 'catch')) {
                     try { $way === 'catch and wait' ? oxphp_sleep(60) : $spin(); } catch (Exception) {}
                 }
-                try { oxphp_sleep(60); } finally { while ($way === 'finally'); }
+                try { oxphp_sleep(60); } finally { while ($way === 'finally'); $ended->complete(); }
             }
             $stranded = fn () => Voltaic\stats()['oxphp_async_tasks_stranded_total'];
             foreach (array_slice($argv, 1) as $count => $way) {
@@ -219,7 +222,6 @@ final class InterruptionTest extends OffloadTestCase
                 $id = oxphp_async(persist(...), $way);
                 waitFor("$way up");
                 try { oxphp_async_await($id, 0.001); } catch (OxPHP\Async\TimeoutException) {}
-                raise("$way cancelled");
                 while ($stranded() === $count) { oxphp_usleep(1000); }
                 $after = run(workerId(...));
                 raise("$way end");

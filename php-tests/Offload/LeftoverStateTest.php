@@ -16,7 +16,7 @@ final class LeftoverStateTest extends OffloadTestCase
         timeOut(oxphp_async(function () {
             $c = connection();
             begin($c);
-            Amp\async(fn () => raise('task up'));
+            raiseOnceWaiting('task up');
             try {
                 oxphp_sleep(60);
             } finally {

@@ -33,9 +33,20 @@ abstract class OffloadTestCase extends TestCase
         return $this->withPool(Php::code('require ' . var_export(self::HELPERS, true) . "; $code"), $workers);
     }
 
+    /** The grace period is so long that no task is stranded merely because it has lost its core. */
     protected function withPool(Php $php, int $workers = 2): Php
     {
-        return $php->env(['ASYNC_WORKERS' => (string) $workers, 'FLAGS' => $this->directory->path]);
+        return $php->env([
+            'ASYNC_WORKERS' => (string) $workers,
+            'ASYNC_GRACE_MS' => '20000',
+            'FLAGS' => $this->directory->path,
+        ]);
+    }
+
+    /** The tracing JIT of these PHPs leaves some loops no point to throw at until half of the grace period is over. */
+    protected static function mayInterruptLate(array $ini): bool
+    {
+        return PHP_VERSION_ID >= 80400 && ($ini['opcache.jit'] ?? '') === 'tracing';
     }
 
     /** EXPECTED may hold the placeholders of assertStringMatchesFormat(). */

@@ -54,6 +54,7 @@ final class StormTest extends OffloadTestCase
             while (Voltaic\stats()['oxphp_async_tasks_in_flight']) {
                 oxphp_usleep(1000);
             }
+            run(fn () => 'The counters are read without the lock that the last task may still hold.');
 
             $ask = fn (string $sql) => (int) db()->query($sql)->fetchColumn();
             [$a, $b] = $accounts->withLock(fn (array $value) => [$value['a'], $value['b']]);
@@ -67,7 +68,7 @@ final class StormTest extends OffloadTestCase
                 'stranded' => Voltaic\stats()['oxphp_async_tasks_stranded_total'],
             ]);
             show(fn () => Voltaic\stats()['oxphp_async_tasks_cancelled_total'] - $tasks);
-            PHP, workers: 3)->arguments("$seed", "$tasks")->env(['ASYNC_GRACE_MS' => '20000']);
+            PHP, workers: 3)->arguments("$seed", "$tasks");
         $jobs = __DIR__ . '/fixtures/storm.php';
 
         self::assertPrints(

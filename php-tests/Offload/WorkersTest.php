@@ -70,6 +70,7 @@ final class WorkersTest extends OffloadTestCase
         $php = $this->script(<<<'PHP'
             $waiting = oxphp_async(fn () => raise('waiting') ?? waitFor('blocking') ?? 'woke');
             waitFor('waiting');
+            while (array_sum(Voltaic\stats()['async_workers']) < 2) { oxphp_usleep(1000); }
             $long = oxphp_async(fn () => raise('blocking') ?? blockUntil('go'));
             show(fn () => oxphp_async_await($waiting));
             $short = array_map(fn ($i) => oxphp_async(fn () => $i), range(1, 50));
@@ -87,16 +88,18 @@ final class WorkersTest extends OffloadTestCase
     {
         Environment::isInstrumented() && self::markTestSkipped('The checker has work of its own');
         $php = $this->script(<<<'PHP'
-            function switches(string $process): int {
-                $status = implode(array_map(file_get_contents(...), glob("/proc/$process/task/*/status")));
-                preg_match_all('/ctxt_switches:\s+(\d+)/', $status, $counts);
-                $ticks = array_slice(explode(' ', file_get_contents("/proc/$process/stat")), 13, 2);
-                return array_sum($counts[1]) + array_sum($ticks);
+            function fields(string $thread): array { return explode(' ', file_get_contents("$thread/stat")); }
+            function switches(string $thread): int {
+                preg_match_all('/ctxt_switches:\s+(\d+)/', file_get_contents("$thread/status"), $counts);
+                return array_sum($counts[1]) + array_sum(array_slice(fields($thread), 13, 2));
             }
             $processes = run(fn () => PHP_ZTS ? [getmypid()] : [getmypid(), posix_getppid()]);
-            $before = array_sum(array_map(switches(...), $processes));
+            $threads = array_merge(...array_map(fn (int $process) => glob("/proc/$process/task/*"), $processes));
+            $threads = array_filter($threads, fn (string $thread) => (int) basename($thread) !== getmypid());
+            while (array_filter($threads, fn (string $thread) => fields($thread)[2] !== 'S')) { usleep(1000); }
+            $before = array_sum(array_map(switches(...), $threads));
             usleep(400_000);
-            show(fn () => array_sum(array_map(switches(...), $processes)) - $before < 25);
+            show(fn () => $threads && array_sum(array_map(switches(...), $threads)) - $before < 25);
             PHP, workers: 1);
 
         self::assertPrints('true', $php);
@@ -282,7 +285,8 @@ final class WorkersTest extends OffloadTestCase
         self::assertSame('b', $request('function name() { return "b"; } echo run(fn () => name());'));
         self::assertSame('old', $request($load));
         file_put_contents($class, '<?php class Loaded { const VERSION = "new"; }');
-        for ($attempts = 0; $attempts < 100 && $request($load) === 'old'; $attempts++) {
+        // The longer a worker's last look at its files took, the later it looks again.
+        for ($end = time() + Environment::seconds(30); time() < $end && $request($load) === 'old';) {
             continue;
         }
         self::assertSame('new', $request($load));

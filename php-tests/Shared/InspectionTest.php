@@ -15,8 +15,9 @@ final class InspectionTest extends SharedTestCase
             $map->set('key', 1);
             $handle = $pool->acquire();
             $pool->tryAcquire();
+            Revolt\EventLoop::queue(usleep(...), 11_000); // Holds up the wait, however late that begins.
             try {
-                $pool->acquireTimeout(11);
+                $pool->acquireTimeout(1);
             } catch (OxPHP\Shared\OperationTimeoutException) {
             }
             $handle->release();

@@ -15,7 +15,7 @@ final class WorkersTest extends SharedTestCase
         if (PHP_ZTS && str_contains(basename($path), 'kill')) {
             self::markTestSkipped('A thread cannot be killed');
         }
-        $script = Php::file($path)->env(['ASYNC_WORKERS' => '3'])->timeout(60);
+        $script = Php::file($path)->env(['ASYNC_WORKERS' => '3', 'ASYNC_GRACE_MS' => '20000'])->timeout(60);
         self::assertSame('ok', $script->output());
     }
 

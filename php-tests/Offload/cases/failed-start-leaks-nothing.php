@@ -14,6 +14,10 @@ $try = function () {
     }
 };
 if (isset($argv[1])) {
+    // A result that is there before it is awaited would leave the loop's descriptors unopened.
+    $awaited = new OxPHP\Shared\Channel(1);
+    Amp\async($awaited->close(...));
+    oxphp_async_await(oxphp_async(fn () => $awaited->recv()->isOk()));
     exit($try() === 'works' ? (string) $open() : 1);
 }
 $afterCleanStart = (int) shell_exec(implode(' ', array_map('escapeshellarg', [PHP_BINARY, __FILE__, 'clean'])));

@@ -19,12 +19,12 @@ $task = function () use ($file, $n) {
     return count(array_filter(range(1, $n), fn ($k) => function_exists("helper$k")));
 };
 try {
-    echo "first worker misses ", $n - oxphp_async_await(oxphp_async($task), 10), "\n";
+    echo "first worker misses ", $n - oxphp_async_await(oxphp_async($task)), "\n";
     try {
         oxphp_async_await(oxphp_async(fn () => @trigger_error('replace this worker', E_USER_ERROR)));
     } catch (Exception) {
     }
-    echo "next worker misses ", $n - oxphp_async_await(oxphp_async($task), 10), "\n";
+    echo "next worker misses ", $n - oxphp_async_await(oxphp_async($task)), "\n";
 } catch (Throwable $e) {
     echo $e->getMessage(), "\n";
 }

@@ -17,9 +17,15 @@ Revolt\EventLoop::unreference(Revolt\EventLoop::onSignal(SIGTERM, function () us
     echo "draining\n";
     Revolt\EventLoop::delay(0.05, fn () => $draining->store(true));
 }));
+$started = new OxPHP\Shared\Channel(1);
+// From the loop, which traps the signal only once it runs.
+Revolt\EventLoop::defer(function () use ($started): void {
+    $started->recv();
+    echo "running\n";
+});
 try {
-    echo Voltaic\offload(function () use ($draining): string {
-        echo "running\n";
+    echo Voltaic\offload(function () use ($started, $draining): string {
+        $started->send(true);
         while (!$draining->load()) {
             oxphp_usleep(1000);
         }

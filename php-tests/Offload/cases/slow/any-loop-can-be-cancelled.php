@@ -1,11 +1,12 @@
 <?php
 
 // Every computing loop can be cancelled, and another task in the worker comes to no harm.
-// environment: ASYNC_WORKERS=1
+// environment: ASYNC_WORKERS=1 ASYNC_GRACE_MS=20000
 $finally = new OxPHP\Shared\Counter();
 $lock = new OxPHP\Shared\Mutex(0);
-$bystander = oxphp_async(function () {
-    Amp\delay(3);
+$loopEnded = new OxPHP\Shared\Channel(1);
+$bystander = oxphp_async(function () use ($loopEnded) {
+    $loopEnded->recv();
     return 'finished';
 });
 $started = new OxPHP\Shared\Channel(1);
@@ -26,8 +27,12 @@ try {
     oxphp_async_await($loop, 0.1);
 } catch (OxPHP\Async\TimeoutException) {
 }
+while (Voltaic\stats()['oxphp_async_tasks_in_flight'] > 1) {
+    Amp\delay(0.001);
+}
+$loopEnded->close();
 try {
-    echo 'bystander: ', oxphp_async_await($bystander, 5), "\n";
+    echo 'bystander: ', oxphp_async_await($bystander), "\n";
 } catch (Exception $e) {
     echo $e->getMessage(), "\n";
 }

@@ -1,6 +1,7 @@
 <?php
 
 // A cancellation does not cut short a finally block that ends within the grace period.
+// environment: ASYNC_GRACE_MS=20000
 $done = new OxPHP\Shared\Flag(false);
 $cleaningUp = new OxPHP\Shared\Channel(1);
 $timeout = new Amp\DeferredCancellation();

@@ -5,8 +5,12 @@
 if (isset($argv[1])) {
     $channel = new OxPHP\Shared\Channel(1);
     if ($argv[1] === 'script ends') {
-        oxphp_async(static fn () => $channel->recv()->isOk());
-        Amp\delay(0.1);
+        $parked = new OxPHP\Shared\Channel(1);
+        oxphp_async(static function () use ($channel, $parked): void {
+            Amp\async($parked->close(...));
+            $channel->recv();
+        });
+        $parked->recv();
         exit(0);
     }
     $producer = static function () use ($channel): void {
@@ -19,9 +23,10 @@ if (isset($argv[1])) {
     }
     exit(0);
 }
+$patience = 1000 * (getenv('VOLTAIC_TEST_TIME_SCALE') ?: 1);
 foreach (['script ends', 'coroutine producer fails', 'task producer fails'] as $mode) {
     $child = proc_open([PHP_BINARY, __FILE__, $mode], [], $pipes);
-    for ($i = 0; ($running = proc_get_status($child)['running']) && $i < 1000; $i++) {
+    for ($i = 0; ($running = proc_get_status($child)['running']) && $i < $patience; $i++) {
         usleep(10_000);
     }
     $running && proc_terminate($child, 9);

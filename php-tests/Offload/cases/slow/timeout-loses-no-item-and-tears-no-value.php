@@ -1,7 +1,7 @@
 <?php
 
 // A timeout takes no item from a Channel that the task never saw, and stores no half-changed Mutex value.
-// environment: ASYNC_WORKERS=1
+// environment: ASYNC_WORKERS=1 ASYNC_GRACE_MS=20000
 use OxPHP\Shared\{Channel, Map, Mutex};
 
 function briefly(Closure $task): void

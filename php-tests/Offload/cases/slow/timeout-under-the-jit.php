@@ -1,7 +1,7 @@
 <?php
 
 // Timeouts of code that the tracing JIT has compiled leave the pool working.
-// environment: ASYNC_WORKERS=1
+// environment: ASYNC_WORKERS=1 ASYNC_GRACE_MS=20000
 // options: -d opcache.enable=1 -d opcache.enable_cli=1 -d opcache.jit=tracing -d opcache.jit_buffer_size=64M
 $file = tempnam(sys_get_temp_dir(), 'hot');
 file_put_contents($file, '<?php final class Hot { static function run() {
@@ -20,7 +20,7 @@ for ($round = 1; $round <= 40; $round++) {
         echo "round $round: ", $e->getMessage(), "\n";
     }
     try {
-        oxphp_async_await(oxphp_async(fn () => 1), 6); // Three times the grace period.
+        oxphp_async_await(oxphp_async(fn () => 1));
     } catch (Exception $e) {
         echo "after timeout $round: ", $e->getMessage(), "\n";
         break;

@@ -84,15 +84,17 @@ static void start_workers(supervisor *self)
 {
     vt_task_queue *pool = self->pool;
     uint32_t serving = 0, busy = 0, leaving = 0;
-    uint64_t queued = vt_lock_peek(&pool->queued);
+    vt_lock_acquire(&pool->lock); /* Or a task that is just being taken would count as both queued and running. */
+    uint64_t queued = pool->queued;
     VT_FOREACH_WORKER (worker, pool) {
-        uint64_t state = vt_lock_peek(&worker->state);
+        uint64_t state = worker->state;
         /* One that ends before its first task still counts, until reap() has decided whether it failed to start. */
         serving += state == VT_WORKER_STARTING || state == VT_WORKER_READY ||
-                   (state != VT_WORKER_VACANT && !vt_lock_peek(&worker->taken) && !worker->overdue);
-        busy += state == VT_WORKER_READY && vt_lock_peek(&worker->load) > 0;
+                   (state != VT_WORKER_VACANT && !worker->taken && !worker->overdue);
+        busy += state == VT_WORKER_READY && worker->load > 0;
         leaving += state == VT_WORKER_RETIRING || (state == VT_WORKER_ABANDONED && !worker->overdue);
     }
+    vt_unlock(&pool->lock);
     if (pool->start_failed && queued == 0) {
         return;
     }
@@ -135,12 +137,27 @@ static bool kill_worker(vt_task_queue *pool, vt_worker *worker)
 static void evict(vt_task_queue *pool, vt_worker *worker, uint64_t running)
 {
     uint64_t number = running & ~VT_RUNNING_LEFTOVER;
-    if (atomic_exchange(&worker->evicted, number) != number) {
-        /* A worker that is retiring may have counted it already. */
-        pool->stranded += (running & VT_RUNNING_LEFTOVER) && vt_lock_peek(&worker->state) == VT_WORKER_READY;
-        vt_task_queue_strand(pool, worker, number);
-        vt_task_queue_set_state(pool, worker, VT_WORKER_RETIRING);
-    }
+    /* A worker that is retiring may have counted it already. */
+    bool counts_leftover = (running & VT_RUNNING_LEFTOVER) && vt_lock_peek(&worker->state) == VT_WORKER_READY;
+    vt_task_queue_set_state(pool, worker, VT_WORKER_RETIRING);
+    vt_task_queue_strand(pool, worker, number);
+    worker->evicted = number; /* Only now, since the worker may end the task and look for the next at once. */
+    pool->stranded += counts_leftover;
+}
+
+static void give_up_on(vt_task_queue *pool, vt_worker *worker)
+{
+    const char *message = "its worker was stuck in another task, which had been cancelled";
+    worker->overdue = true;
+    vt_task_queue_strand(pool, worker, 0);
+#ifdef ZTS
+    /* A thread goes on as soon as its command is killed, and would fail the tasks itself, without this reason. */
+    vt_task_queue_abandon(pool, worker, message);
+    kill_worker(pool, worker);
+#else
+    kill_worker(pool, worker);
+    vt_task_queue_abandon(pool, worker, message);
+#endif
 }
 
 static void enforce_cancellations(supervisor *self, vt_worker *worker)
@@ -152,13 +169,14 @@ static void enforce_cancellations(supervisor *self, vt_worker *worker)
         worker->held_since = self->now;
     }
     uint64_t grace = pool->limits.grace_milliseconds, held_for = worker->held_by ? self->now - worker->held_since : 0;
-    if (held_for > grace) {
+    if (held_for > grace && worker->evicted != (cancelled.running & ~VT_RUNNING_LEFTOVER)) {
         evict(pool, worker, cancelled.running);
+        /* UNWIND_TIME starts now, however late the supervisor has come. */
+        held_for = grace + 1;
+        worker->held_since = vt_now() / VT_MILLISECOND - held_for;
     }
     if (worker->overdue || held_for > grace + UNWIND_TIME) {
-        vt_task_queue_strand(pool, worker, 0);
-        kill_worker(pool, worker);
-        vt_task_queue_abandon(pool, worker, "its worker was stuck in another task, which had been cancelled");
+        give_up_on(pool, worker);
         return;
     }
     if (cancelled.running_is_interruptible || held_for > grace) {

@@ -46,9 +46,7 @@ final class InterruptionTest extends OffloadTestCase
      */
     public function testEveryLoopStopsBetweenTwoRoundsTimeAndAgain(array $ini): void
     {
-        // A loop slows down before its results fill the memory, in case its cancellation is late.
-        $work = '$made->get() > 100_000 && ' . self::LONG_CALL;
-        $this->assertLoopsStop($ini, Environment::isInstrumented() ? 1 : 4, $work);
+        $this->assertLoopsStop($ini, Environment::isInstrumented() ? 1 : 4, '$made->get()');
     }
 
     public static function compilers(): array
@@ -87,7 +85,8 @@ final class InterruptionTest extends OffloadTestCase
                 echo $isExact ? '' : "$loop: $used of {$made->get()}\n";
             }
             echo 'stranded: ', Voltaic\stats()['oxphp_async_tasks_stranded_total'];
-            PHP)->ini($ini + ['memory_limit' => '512M'])->env(['ASYNC_GRACE_MS' => "$grace"]);
+            PHP)->env(['ASYNC_GRACE_MS' => "$grace"]);
+        $php->ini($ini + ['memory_limit' => '3G']); // For the results of a loop that is cancelled a second late.
 
         $php->arguments("$rounds", (string) count(self::LOOPS), "$mayLoseOne");
         self::assertPrints('stranded: 0', $php);

@@ -12,6 +12,7 @@
 #define WATCH_INTERVAL 10    /* Between looks at one that is cleaning up. */
 #define RETRY_INTERVAL 100   /* Between attempts to start a worker. */
 #define UNWIND_TIME 250      /* For a stranded task to be unwound, before its worker is killed. */
+#define RUNNABLE_TIME 2000   /* The same for a worker that is not asleep, and so may only be waiting for a core. */
 
 /* After this many workers in a row have ended before their first task, the next ones count as failing to start. */
 #define MOST_EARLY_ENDS 2
@@ -145,6 +146,18 @@ static void evict(vt_task_queue *pool, vt_worker *worker, uint64_t running)
     pool->stranded += counts_leftover;
 }
 
+static bool is_runnable(const vt_worker *worker)
+{
+    char path[64], state = '\0';
+    snprintf(path, sizeof(path), "/proc/%d/task/%d/stat", (int)worker->process, (int)worker->thread);
+    FILE *file = fopen(path, "re");
+    bool was_read = file && fscanf(file, "%*s (%*[^)]) %c", &state) == 1;
+    if (file) {
+        (void)fclose(file);
+    }
+    return was_read && state == 'R';
+}
+
 static void give_up_on(vt_task_queue *pool, vt_worker *worker)
 {
     const char *message = "its worker was stuck in another task, which had been cancelled";
@@ -171,11 +184,12 @@ static void enforce_cancellations(supervisor *self, vt_worker *worker)
     uint64_t grace = pool->limits.grace_milliseconds, held_for = worker->held_by ? self->now - worker->held_since : 0;
     if (held_for > grace && worker->evicted != (cancelled.running & ~VT_RUNNING_LEFTOVER)) {
         evict(pool, worker, cancelled.running);
-        /* UNWIND_TIME starts now, however late the supervisor has come. */
+        /* The time to unwind starts now, however late the supervisor has come. */
         held_for = grace + 1;
         worker->held_since = vt_now() / VT_MILLISECOND - held_for;
     }
-    if (worker->overdue || held_for > grace + UNWIND_TIME) {
+    if (worker->overdue || held_for > grace + RUNNABLE_TIME ||
+        (held_for > grace + UNWIND_TIME && !is_runnable(worker))) {
         give_up_on(pool, worker);
         return;
     }

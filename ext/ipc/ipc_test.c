@@ -459,7 +459,8 @@ static void the_limit_bounds_real_memory_which_serves_every_size(void **state)
 
 int main(void)
 {
-    alarm(120);
+    const char *scale = getenv("VOLTAIC_TEST_TIME_SCALE");
+    alarm((unsigned)(120 * (scale ? strtod(scale, NULL) : 1))); /* Ends a test that hangs. */
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(locks_exclude),
         cmocka_unit_test(blocks_cross_threads_and_are_reused),

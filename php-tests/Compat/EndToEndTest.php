@@ -68,7 +68,8 @@ final class EndToEndTest extends TestCase
         );
         $certificate = new SelfSignedCertificate();
         $output = Php::file(__DIR__ . '/scripts/http.php', $certificate->path, (string) Environment::seconds(20))
-            ->ini(['auto_prepend_file' => $autoloader])
+            // Older releases of those libraries raise deprecations from PHP 8.4 on.
+            ->ini(['auto_prepend_file' => $autoloader, 'error_reporting' => E_ALL & ~E_DEPRECATED & ~E_USER_DEPRECATED])
             ->output();
         $outcomes = 'echoed 10, Amp\TimeoutException, Amp\CancelledException, echoed 10';
         self::assertSame("HTTP/1.1: $outcomes\nHTTP/2: $outcomes\nstopped\n", $output);

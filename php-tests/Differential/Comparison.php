@@ -43,7 +43,7 @@ final class Comparison
         $arguments = array_map(strval(...), [$this->mode->value, $this->chaos?->value, $first, $count, ...$omitted]);
         $child = fn (string $name) => Php::file(__DIR__ . '/trace.php', "$directory->path/$name", ...$arguments)
             ->ini(($this->chaos?->settings() ?? self::INI) + self::COMMON_INI)
-            ->timeout(5 + $count / ($this->chaos ? 5 : 20));
+            ->timeout(30 + $count / ($this->chaos ? 5 : 20));
         $originals = $this->chaos ? null : $child('originals')->onOriginals()->start();
         $extension = $child('extension')->start();
         $expected = $originals

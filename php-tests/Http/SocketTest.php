@@ -66,12 +66,15 @@ class SocketTest extends TestCase
 
     public function testClientIsNotBlamedForAStalledProcess(): void
     {
-        $connection = $this->connect('GET / HTTP/1.1', 0.05);
+        // After a first request, the connection waits before it reads or looks at the clock.
+        $connection = $this->connect(self::GET . 'GET /next HTTP/1.1', 0.05);
+        $connection->readRequest();
+        $connection->respond(200, 'OK', [], '');
         EventLoop::queue(function (): void {
             usleep(60_000);
             fwrite($this->client, "\r\nHost: a\r\n\r\n");
         });
-        self::assertSame('/', $connection->readRequest()->target);
+        self::assertSame('/next', $connection->readRequest()->target);
     }
 
     public function testHandlersTimeIsNotLimited(): void

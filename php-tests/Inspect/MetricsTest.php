@@ -32,12 +32,14 @@ final class MetricsTest extends TestCase
 
     public function testTimes(): void
     {
+        $start = hrtime(true);
         delay(0);
-        [$before, $lagsBefore, $start] = [stats(), self::samples(metrics()), hrtime(true)];
+        [$before, $lagsBefore] = [stats(), self::samples(metrics())];
         async(fn () => usleep(30_000))->await();
         delay(0);
         self::assertGreaterThanOrEqual(0.03, stats()['last_lag_seconds']);
-        delay(0.05);
+        // Five waits, since the loop does not sleep at all for one whose time has passed while it had no core.
+        array_map(delay(...), array_fill(0, 5, 0.01));
         [$after, $lags, $passed] = [stats(), self::samples(metrics()), (hrtime(true) - $start) / 1e9];
 
         $busy = $after['busy_seconds'] - $before['busy_seconds'];

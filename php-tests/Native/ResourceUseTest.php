@@ -137,7 +137,7 @@ final class ResourceUseTest extends TestCase
     {
         self::assertSame('given back', Php::code(self::PARK . '
             $resident = fn () => (int) explode(" ", file_get_contents("/proc/self/statm"))[1];
-            echo Amp\async(function () use ($resident) {
+            echo Amp\async(function () use ($resident, $argv) {
                 $before = $resident();
                 [$gate, $tasks] = park(5_000);
                 $peak = $resident();
@@ -145,12 +145,12 @@ final class ResourceUseTest extends TestCase
                 Amp\Future\await($tasks);
                 unset($gate, $tasks);
                 gc_mem_caches();
-                for ($deadline = Amp\now() + 20; Amp\now() < $deadline; ' . $pause . ') {
+                for ($deadline = Amp\now() + $argv[1]; Amp\now() < $deadline; ' . $pause . ') {
                     if ($resident() - $before < ($peak - $before) / 3) {
                         return "given back";
                     }
                 }
-            })->await();')->output());
+            })->await();')->arguments((string) Environment::seconds(20))->output());
     }
 
     public static function waysToPassTime(): array

@@ -15,6 +15,7 @@ final class Process
     /** @var resource|null */
     private $handle;
     private readonly int $owner;
+    private array $status = ['running' => true];
 
     /**
      * @param list<string> $command
@@ -57,7 +58,7 @@ final class Process
     public function waitUntil(\Closure $condition): void
     {
         while (!$condition($this)) {
-            if (!proc_get_status($this->handle)['running'] && !$condition($this)) {
+            if (!$this->status()['running'] && !$condition($this)) {
                 Assert::fail("The child ended early:\n" . $this->stdout() . $this->stderr());
             }
             usleep(1000);
@@ -72,7 +73,7 @@ final class Process
     /** Fails on a timeout, on a memory checker's report, and on death by any signal but the expected one. */
     public function wait(?int $expectedSignal = null): Result
     {
-        while (($status = proc_get_status($this->handle))['running']) {
+        while (($status = $this->status())['running']) {
             usleep(1000);
         }
         $this->handle = null;
@@ -91,9 +92,17 @@ final class Process
     public function __destruct()
     {
         if ($this->handle && $this->owner === getmypid()) {
-            $status = proc_get_status($this->handle);
-            $status['running'] && posix_kill(-$status['pid'], SIGKILL);
+            if ($this->status()['running']) {
+                posix_kill($this->status['pid'], SIGKILL); // It may not have made its process group yet.
+                posix_kill(-$this->status['pid'], SIGKILL);
+            }
             proc_close($this->handle);
         }
+    }
+
+    /** Before 8.3, PHP tells only once how a child has ended. */
+    private function status(): array
+    {
+        return $this->status['running'] ? $this->status = proc_get_status($this->handle) : $this->status;
     }
 }

@@ -26,6 +26,11 @@ final class Server
     private static array $shared = [];
 
     public readonly int $port;
+    /**
+     * @var resource Bound to the port, so that the kernel gives it to nobody else while the server is down. It does
+     *     not listen, which lets the server bind too.
+     */
+    private $reservation;
     private readonly TemporaryDirectory $directory;
     private readonly int $owner;
     private ?Process $process = null;
@@ -34,7 +39,8 @@ final class Server
     {
         $this->owner = getmypid();
         $this->directory = new TemporaryDirectory();
-        $this->port = self::freePort();
+        $this->reservation = stream_socket_server('tcp://127.0.0.1:0', flags: STREAM_SERVER_BIND);
+        $this->port = parse_url('tcp://' . stream_socket_get_name($this->reservation, false), PHP_URL_PORT);
         $this->install();
         $this->start();
     }
@@ -56,12 +62,6 @@ final class Server
             self::MEMCACHED => '/usr/bin/memcached',
             self::NGINX => '/usr/sbin/nginx',
         });
-    }
-
-    public static function freePort(): int
-    {
-        $listener = stream_socket_server('tcp://127.0.0.1:0');
-        return parse_url('tcp://' . stream_socket_get_name($listener, false), PHP_URL_PORT);
     }
 
     /** For PDO. It names the user, who needs no password. */

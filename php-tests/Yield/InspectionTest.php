@@ -6,6 +6,7 @@ namespace Voltaic\Tests\Yield;
 
 use PHPUnit\Framework\TestCase;
 use Voltaic\Tests\Support\Php;
+use Voltaic\Tests\Support\Stall;
 
 final class InspectionTest extends TestCase
 {
@@ -34,14 +35,15 @@ final class InspectionTest extends TestCase
             ->ini(['voltaic.stall_threshold_ms' => '20', 'error_log' => ''])->run()->stderr;
 
         self::assertStringContainsString('the event loop was blocked', $log);
-        self::assertSame($wouldHelp, str_contains($log, 'Inside Voltaic\yielding(), usleep() would let'), $log);
+        self::assertSame($wouldHelp, str_contains($log, 'Inside Voltaic\yielding(), shell_exec() would let'), $log);
     }
 
     public static function stalls(): iterable
     {
-        yield 'a sleep' => ['usleep(200_000);', true];
-        yield 'atomic code' => ['Voltaic\blocking(fn () => usleep(100_000));', false];
-        yield 'a sort' => ['$list = [1, 2]; usort($list, fn () => (int) usleep(100_000));', false];
+        $call = Stall::call(0.08);
+        yield 'a plain call' => ["$call;", true];
+        yield 'atomic code' => ["Voltaic\\blocking(fn () => $call);", false];
+        yield 'a sort' => ["\$list = [1, 2]; usort(\$list, fn () => (int) $call);", false];
     }
 
     public function testPhpInfoSaysWhatCanYield(): void

@@ -64,11 +64,11 @@ function lets_others_run(Closure $call): bool
 }
 
 /** Cancels the call once it has waited for a moment, and returns the outcome. */
-function cancelled(Closure $call, float $after = 0.01): mixed
+function cancelled(Closure $call): mixed
 {
     $source = new DeferredCancellation();
-    return outcome(fn () => yielding(function () use ($call, $source, $after): mixed {
-        EventLoop::delay($after, fn () => $source->cancel());
+    return outcome(fn () => yielding(function () use ($call, $source): mixed {
+        EventLoop::delay(0.01, fn () => $source->cancel());
         return $call();
     }, $source->getCancellation()));
 }

@@ -12,8 +12,11 @@ if (!$isChild) {
     echo 'exit code ', pcntl_wexitstatus($status), "\n";
 }
 
-$flush = Amp\async(function (): string {
-    Amp\delay(0.2);
+// The task's timer is enabled only as the script ends, so it cannot be due before.
+$due = new Amp\DeferredFuture();
+$timer = EventLoop::disable(EventLoop::delay(0, fn () => $due->complete()));
+$flush = Amp\async(function () use ($due): string {
+    $due->getFuture()->await();
     return 'flushed';
 });
 Amp\delay(0);
@@ -33,10 +36,12 @@ register_shutdown_function(function () use ($flush): void {
 });
 
 if ($isChild) {
-    EventLoop::defer(function (): void {
+    EventLoop::defer(function () use ($timer): void {
         echo "exit in a callback\n";
+        EventLoop::enable($timer);
         exit(3);
     });
     (new Amp\DeferredFuture())->getFuture()->await();
 }
 echo "normal end\n";
+EventLoop::enable($timer);

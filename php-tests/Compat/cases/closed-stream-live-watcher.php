@@ -19,11 +19,11 @@ function attempt(string $label, bool $withHealthyStream): void
             EventLoop::cancel($id);
         });
     }
-    EventLoop::delay(0.01, function () use ($doomed): void {
+    EventLoop::delay(0.01, function () use ($doomed, &$guard): void {
         fclose($doomed);
-    });
-    $guard = EventLoop::delay(0.3, function (): void {
-        EventLoop::getDriver()->stop();
+        $guard = EventLoop::delay(0.3, function (): void {
+            EventLoop::getDriver()->stop();
+        });
     });
     try {
         EventLoop::run();

@@ -17,7 +17,7 @@ register_shutdown_function(function (): void {
 
 for ($i = 0; $i < 3; $i++) {
     Amp\async(function (): void {
-        Amp\delay(2);
+        Amp\delay(600);
         echo "task continued\n";
     });
 }
@@ -44,7 +44,7 @@ EventLoop::delay(0.01, function (): void {
 });
 
 try {
-    Amp\delay(2);
+    Amp\delay(600);
     echo "main continued\n";
 } catch (Throwable $e) {
     echo 'main caught ', $e::class, "\n";

@@ -23,7 +23,7 @@ EventLoop::run();
 EventLoop::setErrorHandler(null);
 $fail('no handler');
 try {
-    Amp\delay(1);
+    Amp\delay(600);
 } catch (EventLoop\UncaughtThrowable $e) {
     echo 'main: ', $e->getPrevious()::class, ' for ', $e->getPrevious()->getPrevious()->getMessage(), "\n";
 }

@@ -34,9 +34,11 @@ foreach (['sync' => false, 'async' => true] as $label => $async) {
         posix_kill($parent, SIGUSR2);
         exit(0);
     }
-    $start = hrtime(true);
-    Amp\delay(0.4);
-    $full = hrtime(true) - $start >= 400e6;
+    for ($full = true; count($seen) < 2;) {
+        $start = hrtime(true);
+        Amp\delay(0.1);
+        $full = $full && hrtime(true) - $start >= 100e6;
+    }
     sort($seen);
     echo "$label: ", implode(', ', $seen), '; full delay: ', $full ? 'yes' : 'no', "\n";
     pcntl_waitpid($pid, $status);

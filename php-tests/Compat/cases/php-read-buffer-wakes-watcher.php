@@ -11,15 +11,10 @@ function scenario(string $label, Closure $prepare): void
     stream_set_blocking($socket, false);
     $prepare($socket, $peer);
     $lines = [];
-    $guard = EventLoop::delay(0.5, function () use (&$lines, &$watcher): void {
-        $lines[] = '(stuck)';
-        EventLoop::cancel($watcher);
-    });
-    $watcher = EventLoop::onReadable($socket, function (string $id, $stream) use (&$lines, $guard): void {
+    EventLoop::onReadable($socket, function (string $id, $stream) use (&$lines): void {
         $lines[] = $line = trim((string) fgets($stream));
         if ($line === 'end') {
             EventLoop::cancel($id);
-            EventLoop::cancel($guard);
         }
     });
     EventLoop::run();

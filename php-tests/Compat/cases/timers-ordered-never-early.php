@@ -38,18 +38,27 @@ for ($i = 0; $i < 500; $i++) {
 EventLoop::run();
 echo 'equal delays keep creation order: ', $order === range(0, 499) ? 'yes' : 'no', "\n";
 
-// All of these are overdue by the time the loop looks at them again.
-$order = $ids = [];
+// All of these are overdue by the time the loop looks at them again. Each deadline lies between two readings
+// of the clock, since the process may lose its core while it makes them.
+$order = $ids = $earliest = $latest = [];
 foreach ([7, 1, 9, 4, 12, 2, 10, 5, 8, 3, 11, 6] as $rank) {
-    $ids[$rank] = $timer($rank * 0.05, function () use ($rank, &$order): void {
+    $earliest[$rank] = Amp\now() + $rank * 0.02;
+    $ids[$rank] = $timer($rank * 0.02, function () use ($rank, &$order): void {
         $order[] = $rank;
     });
+    $latest[$rank] = Amp\now() + $rank * 0.02;
 }
 EventLoop::defer(function () use ($ids): void {
     EventLoop::cancel($ids[9]);
     EventLoop::cancel($ids[1]);
     EventLoop::cancel($ids[5]);
-    usleep(620000);
+    usleep(250000);
 });
 EventLoop::run();
+$passed = 0;
+foreach ($order as $rank) {
+    $passed = max($passed, $earliest[$rank]);
+    echo $passed > $latest[$rank] ? "timer $rank ran after a later one\n" : '';
+}
+sort($order);
 echo 'overdue: ', implode(' ', $order), "\n";

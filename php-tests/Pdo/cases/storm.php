@@ -50,7 +50,9 @@ $transfer = function (int $id, Random\Randomizer $random) use ($pdo, $admin, &$l
     $isCareless = $chance(50);
     foreach ($steps as $step) {
         if ($chance(3) && pick(true, true, false)) {
-            kill_session($admin, session_id_of($pdo));
+            $session = session_id_of($pdo);
+            // A cancellation during one of its queries would close $admin.
+            Voltaic\blocking(fn () => kill_session($admin, $session));
         }
         $chance(20) && delay(0.001);
         try {

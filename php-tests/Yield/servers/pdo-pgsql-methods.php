@@ -33,12 +33,16 @@ show('dropping a statement yields', started(function () use ($pdo): bool {
 })->await());
 $rows = $pdo->prepare('SELECT generate_series(1, 2)', [PDO::ATTR_CURSOR => PDO::CURSOR_SCROLL]);
 $rows->execute();
-$query = started(fn () => $pdo->query(slow_query(1, 0.1))->fetchColumn());
-show('a cancelled foreach', cancelled(function () use ($rows): void {
+$locker = database();
+$locker->query('SELECT pg_advisory_lock(2)');
+$query = started(fn () => $pdo->query('SELECT 1 FROM pg_advisory_xact_lock(2)')->fetchColumn());
+$outcome = cancelled(function () use ($rows): void {
     foreach ($rows as $row) {
         echo "not reached\n";
     }
-}, 0), $query->await());
+});
+$locker = null;
+show('a cancelled foreach', $outcome, $query->await());
 
 $pdo->exec('LISTEN news');
 $listener = started(fn () => $pdo->pgsqlGetNotify(PDO::FETCH_ASSOC, FOR_EVER * 1000)['payload']);

@@ -13,6 +13,7 @@
 /* How many instructions are searched for the end of a statement or of a round. */
 #define SEARCHED_INSTRUCTIONS 64
 
+TSRM_TLS bool vt_interrupt_at_next_effect;
 ZEND_TLS const zend_execute_data *frame_before_effect;
 
 bool vt_frame_is_cleaning_up(const zend_execute_data *frame)
@@ -291,7 +292,9 @@ void vt_interrupt_prepare_throw(zend_execute_data *frame)
 
 void vt_interrupt_before_effect_slowly(void)
 {
+    vt_interrupt_at_next_effect = false;
     frame_before_effect = EG(current_execute_data);
+    vt_interrupt_soon();
     vt_poll_interrupt();
     frame_before_effect = NULL;
 }

@@ -41,6 +41,9 @@ static inline void vt_interrupt_soon(void)
     zend_atomic_bool_store_ex(&EG(vm_interrupt), true);
 }
 
+/* Set to have the next vt_interrupt_before_effect() call zend_interrupt_function, though the flag is not set. */
+extern TSRM_TLS bool vt_interrupt_at_next_effect;
+
 void vt_interrupt_before_effect_slowly(void);
 
 /*
@@ -49,7 +52,7 @@ void vt_interrupt_before_effect_slowly(void);
  */
 static zend_always_inline bool vt_interrupt_before_effect(void)
 {
-    if (UNEXPECTED(zend_atomic_bool_load_ex(&EG(vm_interrupt)))) {
+    if (UNEXPECTED(zend_atomic_bool_load_ex(&EG(vm_interrupt)) || vt_interrupt_at_next_effect)) {
         vt_interrupt_before_effect_slowly();
         return !EG(exception);
     }

@@ -225,6 +225,7 @@ static void on_interrupt(zend_execute_data *frame)
     } else if (vt_interrupt_point_at(frame) < (running ? acceptable_point(running) : VT_POINT_LOSSY)) {
         if (!pursue(frame, 2 * PATIENCE_POINTS) && running) {
             running->passed_points += POINTS_PER_PAUSE;
+            vt_interrupt_at_next_effect = true;
         }
     } else {
         state.pursuit = 0;

@@ -125,10 +125,16 @@ static inline zend_object *vt_subject_of(const vt_blocking_call *call, const zen
     return matches ? Z_OBJ(call->subject) : NULL;
 }
 
-/* The first field of the struct that holds OBJECT, where extensions keep the pointer to their connection. */
+/* The extension's struct that holds OBJECT. */
+static inline const void *vt_struct_of(const zend_object *object)
+{
+    return (const char *)object - object->handlers->offset;
+}
+
+/* Its first field, where most extensions keep the pointer to their connection. */
 static inline void *vt_first_field(const zend_object *object)
 {
-    return *(void *const *)((const char *)object - object->handlers->offset);
+    return *(void *const *)vt_struct_of(object);
 }
 
 /* The key of a persistent connection's name. It is odd, so it is no address. */

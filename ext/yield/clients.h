@@ -9,12 +9,14 @@ void vt_streams_guard(void);
 void vt_sockets_guard(void);
 void vt_curl_guard(void);
 void vt_pgsql_guard(void);
+void vt_sqlite3_guard(void);
 void vt_caches_guard(void);
 bool vt_pdo_guard(void);
 bool vt_mysqli_guard(void);
 
 /* Once in the process, before the first guarded call. */
 void vt_pgsql_prepare(void);
+void vt_sqlite3_prepare(void);
 void vt_pdo_prepare(void);
 void vt_mysqli_prepare(void);
 

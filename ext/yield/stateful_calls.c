@@ -5,8 +5,6 @@
 void vt_stateful_calls_guard(void)
 {
     const vt_guard unchanged = {.handler = vt_guard_skip};
-    vt_guard_methods(vt_builtin_class("sqlite3"), "exec query querysingle", unchanged);
-    vt_guard_methods(vt_builtin_class("sqlite3stmt"), "execute", unchanged);
     vt_guard_functions("odbc_autocommit odbc_do odbc_exec odbc_execute sem_acquire", unchanged);
 }
 

@@ -121,6 +121,7 @@ static void prepare(void)
     vt_pdo_prepare();
     vt_mysqli_prepare();
     vt_pgsql_prepare();
+    vt_sqlite3_prepare();
     vt_redirect_install();
 }
 
@@ -133,6 +134,7 @@ static zend_result guard_clients(void)
     vt_sockets_guard();
     vt_curl_guard();
     vt_pgsql_guard();
+    vt_sqlite3_guard();
     vt_caches_guard();
     vt_stateful_calls_guard();
     knows_pdo = vt_pdo_guard();

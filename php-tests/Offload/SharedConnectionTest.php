@@ -16,6 +16,11 @@ final class SharedConnectionTest extends OffloadTestCase
         function sql($c, $sql) { ($s = $c->prepare($sql))->execute(); return $s->columnCount() ? $s->fetch()[0] : 0; }
         PHP;
 
+    private const SQLITE3 = <<<'PHP'
+        function connect() { return new SQLite3(getenv('FLAGS') . '/db'); }
+        function begin($c) { $c->exec('BEGIN'); }
+        PHP;
+
     /** The owner has begun and written 1, and the neighbour is about to write 10. */
     private const START = <<<'PHP'
         function db() { static $db; return $db ??= connect(); }
@@ -62,6 +67,17 @@ final class SharedConnectionTest extends OffloadTestCase
     {
         $own = 'db()->exec("BEGIN IMMEDIATE"); write(1); raise("begun"); oxphp_sleep(60);';
         self::assertPrints('saw 1, total 10', $this->program($own, self::TIME_OUT));
+    }
+
+    /**
+     * @requires extension sqlite3
+     * @testWith ["return $c->querySingle($sql);"]
+     *           ["$rows = $c->prepare($sql)->execute(); return $rows->numColumns() ? $rows->fetchArray()[0] : 0;"]
+     */
+    public function testTheSqlite3Class(string $query): void
+    {
+        $client = self::SQLITE3 . "function sql(\$c, \$sql) { $query }";
+        self::assertPrints('saw 1, total 10', $this->program(null, self::TIME_OUT, $client));
     }
 
     public function testTasksThatShareAPooledPdoHaveTransactionsAtOnce(): void

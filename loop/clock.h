@@ -9,11 +9,16 @@
 #define VT_MILLISECOND (VT_SECOND / 1000)
 #define VT_NEVER UINT64_MAX
 
-static inline uint64_t vt_now(void)
+static inline uint64_t vt_read_clock(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (uint64_t)now.tv_sec * VT_SECOND + (uint64_t)now.tv_nsec;
+}
+
+static inline uint64_t vt_now(void)
+{
+    return vt_read_clock(CLOCK_MONOTONIC);
 }
 
 static inline struct timespec vt_timespec(uint64_t time)

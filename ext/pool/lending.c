@@ -4,6 +4,10 @@
 #include "ext/pool/breaker.h"
 #include "loop/clock.h"
 
+/* Behind this many others, a wait is timed by the coarse clock. That costs a fifth as much, and its errors of a few
+ * milliseconds go either way. */
+#define LONG_QUEUE 100
+
 /* Whether the pool serves the caller at all. Asked again after anything that may have run PHP code. */
 static zend_always_inline vt_pool_answer admit(vt_pool *pool, vt_pool_request *request)
 {
@@ -43,9 +47,10 @@ static vt_pool_answer wait_for_slot(vt_pool *pool, vt_pool_request *request)
     if (request->body) {
         vt_wait_lend(waiter, request->body);
     }
-    uint64_t start = vt_now();
+    clockid_t clock = pool->begun_waits++ - pool->waits < LONG_QUEUE ? CLOCK_MONOTONIC : CLOCK_MONOTONIC_COARSE;
+    uint64_t start = vt_read_clock(clock);
     vt_wait_park(waiter, NULL);
-    pool->wait_time += vt_now() - start;
+    pool->wait_time += vt_read_clock(clock) - start;
     pool->waits++;
     answer = (vt_pool_answer)(uintptr_t)waiter->data;
     vt_wait_end(waiter);

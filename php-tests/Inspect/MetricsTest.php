@@ -84,6 +84,27 @@ final class MetricsTest extends TestCase
         self::assertStringContainsString("\nvoltaic_fibers{state=\"live\"} 2\n", $metrics);
     }
 
+    public function testWaitsInALongPoolQueueAreTimed(): void
+    {
+        $pool = new \Async\Pool(fn () => new \stdClass(), max: 1);
+        $held = $pool->acquire();
+        $waited = fn () => array_sum(array_filter(
+            self::samples(metrics()),
+            fn (string $name) => str_starts_with($name, 'voltaic_pool_wait_seconds_total'),
+            ARRAY_FILTER_USE_KEY,
+        ));
+        [$before, $start] = [$waited(), hrtime(true)];
+        $waiters = array_map(fn () => async(fn () => $pool->release($pool->acquire())), range(1, 400));
+        delay(0);
+        delay(0.2);
+        $pool->release($held);
+        \Amp\Future\await($waiters);
+
+        $each = ($waited() - $before) / 400;
+        self::assertGreaterThan(0.1, $each);
+        self::assertLessThan((hrtime(true) - $start) / 1e9 + 0.1, $each);
+    }
+
     public function testSharedObjects(): void
     {
         $output = Php::code(<<<'PHP'

@@ -9,8 +9,11 @@ zend_object *vt_catch(void)
     if (!exception || vt_is_exiting()) {
         return NULL;
     }
-    GC_ADDREF(exception);
-    zend_clear_exception();
+    /* Not zend_clear_exception(): its release may start a collection, which runs destructors. */
+    EG(exception) = NULL;
+    if (EG(current_execute_data)) {
+        EG(current_execute_data)->opline = EG(opline_before_exception);
+    }
     return exception;
 }
 

@@ -10,7 +10,8 @@ static zend_always_inline bool vt_is_exiting(void)
     return EG(exception) && (zend_is_unwind_exit(EG(exception)) || zend_is_graceful_exit(EG(exception)));
 }
 
-/* `catch (Throwable)`: the pending exception, now the caller's, or NULL if there is none that may be caught. */
+/* `catch (Throwable)`: the pending exception, now the caller's, or NULL if there is none that may be caught.
+ * Runs no PHP code. */
 zend_object *vt_catch(void);
 
 /* `catch (Throwable) {}`. */

@@ -1,6 +1,6 @@
 <?php
 
-// A pooled PDO against plain connections that yield, on a private MariaDB.
+// A pooled PDO against plain connections that yield, on a private MariaDB; and its statement cache, on PostgreSQL too.
 
 declare(strict_types=1);
 
@@ -55,6 +55,15 @@ $slow = static fn (array $handles, int $each) => timeQueries(
     $each,
     static fn () => hrtime(true),
 );
+$prepared = static fn (string $kind, int $cacheSize) => $cpu(array_fill(0, CONNECTIONS, new PDO(
+    Server::shared($kind)->dsn(),
+    options: [
+        PDO::ATTR_POOL_ENABLED => true,
+        PDO::ATTR_POOL_MAX => CONNECTIONS,
+        PDO::ATTR_POOL_STMT_CACHE_SIZE => $cacheSize,
+        PDO::ATTR_EMULATE_PREPARES => false,
+    ],
+)));
 
 $measurements = [
     'select_cpu_plain' => static fn () => $cpu($plain),
@@ -62,6 +71,12 @@ $measurements = [
     'slow_query_plain' => static fn () => $slow($plain, 500),
     'slow_query_1000_pooled' => static fn () => $slow(array_fill(0, 1000, $pooled), 16),
 ];
+foreach ([Server::MYSQL, Server::POSTGRES] as $kind) {
+    if (extension_loaded("pdo_$kind") && Server::isInstalled($kind)) {
+        $measurements["prepared_cpu_$kind"] = static fn () => $prepared($kind, 0);
+        $measurements["cached_cpu_$kind"] = static fn () => $prepared($kind, 16);
+    }
+}
 
 foreach (chosen($measurements) as $name => $measure) {
     printf("%s %.1f\n", $name, $measure());

@@ -26,6 +26,13 @@ static void free_connection(zend_object *object)
         if (connection->driver == &vt_pdo_sqlite) {
             vt_sqlite_yield_when_busy(connection->handle, NULL);
         }
+        if (connection->stock_methods) {
+            connection->handle->methods = connection->stock_methods;
+        }
+    }
+    if (connection->cache.numbers) {
+        zend_array_destroy(connection->cache.numbers);
+        connection->cache.numbers = NULL;
     }
     vt_clear_object(&connection->pdo);
     zend_array_release(connection->settings);
@@ -134,7 +141,27 @@ static bool initialize(vt_pdo_connection *connection, zend_array *init_sql)
     return !EG(exception);
 }
 
-vt_pdo_connection *vt_pdo_connect(const vt_pdo_driver *driver, zval *arguments, zend_array *init_sql)
+static bool prepare_from_cache(pdo_dbh_t *handle, zend_string *sql, pdo_stmt_t *statement, zval *options)
+{
+    vt_pdo_connection *connection = VT_CONTAINER(handle->methods, vt_pdo_connection, methods);
+    pdo_dbh_prepare_func stock = connection->stock_methods->preparer;
+    /* A statement that was prepared before a USE, say, would still mean the other database's tables. */
+    return connection->effects & VT_SQL_CHANGES_SESSION
+               ? stock(handle, sql, statement, options)
+               : connection->driver->prepare(&connection->cache, stock, sql, statement, options);
+}
+
+static void start_caching(vt_pdo_connection *connection, zend_long size)
+{
+    connection->cache = (vt_statement_cache){zend_new_array(0), size};
+    connection->stock_methods = connection->handle->methods;
+    connection->methods = *connection->stock_methods;
+    connection->methods.preparer = prepare_from_cache;
+    connection->handle->methods = &connection->methods;
+}
+
+vt_pdo_connection *vt_pdo_connect(const vt_pdo_driver *driver, zval *arguments, zend_array *init_sql,
+                                  zend_long cache_size)
 {
     zval pdo;
     object_init_ex(&pdo, vt_builtin_class(driver->class_name) ?: vt_pdo_class);
@@ -151,6 +178,9 @@ vt_pdo_connection *vt_pdo_connect(const vt_pdo_driver *driver, zval *arguments, 
         vt_pdo_hide_dsn();
         vt_release_object(&connection->std);
         return NULL;
+    }
+    if (cache_size && driver->prepare) {
+        start_caching(connection, cache_size);
     }
     connection->since = vt_now();
     return connection;

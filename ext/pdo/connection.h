@@ -17,6 +17,10 @@ typedef struct vt_pdo_connection {
     uint32_t statements;
     uint64_t since; /* When it was last borrowed or given back. */
     vt_sqlite_busy_wait busy_wait;
+    vt_statement_cache cache;
+    /* With a cache: the driver's methods, and the copy of them that the handle uses. */
+    const struct pdo_dbh_methods *stock_methods;
+    struct pdo_dbh_methods methods;
 
     /* loan.c; all of this is reset for each loan. */
     vt_pool *pool; /* Owned while it is on loan, and otherwise NULL. */
@@ -34,7 +38,8 @@ extern zend_class_entry *vt_pdo_class, *vt_pdo_exception_class;
 void vt_pdo_connection_startup(void);
 
 /* ARGUMENTS are the constructor's four, and INIT_SQL is a list. Returns NULL after an exception. */
-vt_pdo_connection *vt_pdo_connect(const vt_pdo_driver *driver, zval *arguments, zend_array *init_sql);
+vt_pdo_connection *vt_pdo_connect(const vt_pdo_driver *driver, zval *arguments, zend_array *init_sql,
+                                  zend_long cache_size);
 
 /* The pool's own calls on the connection. They throw in any error mode, and then return false. */
 bool vt_pdo_connection_call(vt_pdo_connection *connection, const char *method, zval *argument, zval *result);

@@ -4,6 +4,7 @@
 
 #include "ext/pdo/headers.h"
 #include "ext/pdo/sql.h"
+#include "ext/pdo/statement_cache.h"
 #include "ext/yield/pdo.h"
 
 typedef enum {
@@ -24,6 +25,11 @@ typedef struct vt_pdo_driver {
     int (*socket)(pdo_dbh_t *handle); /* Or -1. */
     /* Optional: corrects the status by the error that a call has just met. */
     void (*after_failure)(pdo_dbh_t *handle);
+    /* Optional, as a pair. The first calls STOCK, and has the statement use one from the cache if it can. The second is
+     * for a statement about to be freed: it has the stock code close only what the cache does not keep. */
+    bool (*prepare)(vt_statement_cache *cache, pdo_dbh_prepare_func stock, zend_string *sql, pdo_stmt_t *statement,
+                    zval *options);
+    void (*keep)(vt_statement_cache *cache, pdo_stmt_t *statement);
 } vt_pdo_driver;
 
 extern const vt_pdo_driver vt_pdo_mysql, vt_pdo_pgsql, vt_pdo_sqlite;

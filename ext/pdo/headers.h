@@ -11,6 +11,11 @@
 #else
 #define VT_HAS_PDO 0
 typedef struct pdo_dbh pdo_dbh_t;
+typedef struct pdo_stmt pdo_stmt_t;
+typedef void *pdo_dbh_prepare_func;
+struct pdo_dbh_methods {
+    pdo_dbh_prepare_func preparer;
+};
 #endif
 
 #endif

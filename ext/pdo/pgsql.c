@@ -6,7 +6,8 @@
 
 enum {
     COMMAND_OK = 1,
-    TUPLES_OK = 2
+    TUPLES_OK = 2,
+    SOURCE_FUNCTION = 'R',
 };
 
 static struct {
@@ -15,6 +16,7 @@ static struct {
     void *(*exec)(void *connection, const char *sql);
     int (*result_status)(const void *result);
     const char *(*get_value)(const void *result, int row, int column);
+    const char *(*error_field)(const void *result, int field);
     void (*clear)(void *result);
 } libpq;
 
@@ -24,6 +26,7 @@ static bool load(const zend_module_entry *module)
            (libpq.socket = vt_module_symbol(module, "PQsocket")) && (libpq.exec = vt_module_symbol(module, "PQexec")) &&
            (libpq.result_status = vt_module_symbol(module, "PQresultStatus")) &&
            (libpq.get_value = vt_module_symbol(module, "PQgetvalue")) &&
+           (libpq.error_field = vt_module_symbol(module, "PQresultErrorField")) &&
            (libpq.clear = vt_module_symbol(module, "PQclear"));
 }
 
@@ -57,6 +60,95 @@ bool vt_pgsql_forget_ids(pdo_dbh_t *handle, zend_string **id)
     return succeeded;
 }
 
-const vt_pdo_driver vt_pdo_pgsql = {"pgsql", "pdo\\pgsql", VT_PGSQL, load, status, socket_of, NULL};
+/* How a statement's driver_data begins. */
+typedef struct {
+    void *handle, *result, *columns, *cursor_name;
+    char *name; /* NULL unless the server is to prepare it. */
+    void *sql, *values, *lengths, *formats, *types;
+    int row;
+    bool is_prepared;
+} statement_data;
+
+/* The driver's own names repeat after 2^32 statements, which a cached one can outlive. */
+#define NAME_PREFIX "voltaic_"
+
+ZEND_TLS zend_long last_number;
+ZEND_TLS struct pdo_stmt_methods reused_methods;
+ZEND_TLS pdo_stmt_execute_func stock_execute;
+
+static void set_name(statement_data *data, zend_long number)
+{
+    efree(data->name);
+    spprintf(&data->name, 0, NAME_PREFIX ZEND_LONG_FMT, number);
+}
+
+/* Whether the server has refused to start it, because its columns have changed since it was prepared. */
+static bool is_outdated(const statement_data *data)
+{
+    const char *function = libpq.error_field(data->result, SOURCE_FUNCTION);
+    return function && strcmp(function, "RevalidateCachedQuery") == 0;
+}
+
+static int execute_reused(pdo_stmt_t *statement)
+{
+    statement_data *data = statement->driver_data;
+    /* The refusal would abort a transaction, and PDO keeps the columns of the first execution. */
+    bool may_repeat = !statement->executed && status(statement->dbh) == VT_PDO_IDLE;
+    int succeeded = stock_execute(statement);
+    if (succeeded || !may_repeat || !is_outdated(data)) {
+        return succeeded;
+    }
+    char sql[64];
+    snprintf(sql, sizeof(sql), "DEALLOCATE %s", data->name);
+    libpq.clear(libpq.exec(VT_PDO_CLIENT_CONNECTION(statement->dbh), sql));
+    data->is_prepared = false;
+    memcpy(statement->error_code, PDO_ERR_NONE, sizeof(PDO_ERR_NONE));
+    return stock_execute(statement);
+}
+
+/* The server reads these literals as the time at which it prepares the statement. */
+static bool names_the_present(const zend_string *sql)
+{
+    const char *text = ZSTR_VAL(sql);
+    return strcasestr(text, "'now") || strcasestr(text, "'today") || strcasestr(text, "'tomorrow") ||
+           strcasestr(text, "'yesterday");
+}
+
+static bool prepare(vt_statement_cache *cache, pdo_dbh_prepare_func stock, zend_string *sql, pdo_stmt_t *statement,
+                    zval *options)
+{
+    if (!stock(statement->dbh, sql, statement, options)) {
+        return false;
+    }
+    statement_data *data = statement->driver_data;
+    zend_long number = data->name ? vt_statement_cache_take(cache, sql) : 0;
+    if (number) {
+        set_name(data, number);
+        data->is_prepared = true;
+        stock_execute = statement->methods->executer;
+        reused_methods = *statement->methods;
+        reused_methods.executer = execute_reused;
+        statement->methods = &reused_methods;
+    } else if (data->name && !names_the_present(sql)) {
+        set_name(data, ++last_number);
+    }
+    return true;
+}
+
+static void keep(vt_statement_cache *cache, pdo_stmt_t *statement)
+{
+    statement_data *data = statement->driver_data;
+    if (!data->is_prepared || strncmp(data->name, ZEND_STRL(NAME_PREFIX)) != 0 || is_outdated(data)) {
+        return;
+    }
+    zend_long own = ZEND_STRTOL(data->name + strlen(NAME_PREFIX), NULL, 10);
+    zend_long evicted = vt_statement_cache_put(cache, statement->query_string, own);
+    data->is_prepared = evicted != 0;
+    if (evicted) {
+        set_name(data, evicted);
+    }
+}
+
+const vt_pdo_driver vt_pdo_pgsql = {"pgsql", "pdo\\pgsql", VT_PGSQL, load, status, socket_of, NULL, prepare, keep};
 
 #endif

@@ -32,7 +32,8 @@ void vt_pdo_source_startup(void)
 static void create(vt_pool *pool, zval *resource)
 {
     vt_pdo_source *source = vt_pdo_source_of(pool);
-    vt_pdo_connection *connection = vt_pdo_connect(source->driver, source->arguments, Z_ARR(source->init_sql));
+    vt_pdo_connection *connection =
+        vt_pdo_connect(source->driver, source->arguments, Z_ARR(source->init_sql), source->cache_size);
     if (connection) {
         ZVAL_OBJ(resource, &connection->std);
     }

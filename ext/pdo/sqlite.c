@@ -78,6 +78,6 @@ void vt_sqlite_yield_when_busy(pdo_dbh_t *handle, vt_sqlite_busy_wait *busy_wait
     }
 }
 
-const vt_pdo_driver vt_pdo_sqlite = {"sqlite", "pdo\\sqlite", VT_SQLITE, load, status, socket_of, NULL};
+const vt_pdo_driver vt_pdo_sqlite = {"sqlite", "pdo\\sqlite", VT_SQLITE, load, status, .socket = socket_of};
 
 #endif

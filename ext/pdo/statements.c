@@ -19,8 +19,8 @@ static void free_statement(zend_object *statement)
         return;
     }
     vt_address_remove(connections, (uintptr_t)statement);
-    if (EG(active)) {
-        vt_pdo_connection_disown(connection);
+    if (EG(active) && !vt_pdo_connection_disown(connection) && connection->cache.numbers) {
+        connection->driver->keep(&connection->cache, php_pdo_stmt_fetch_object(statement));
     }
     next_free(statement);
     if (!--connection->statements) {

@@ -23,7 +23,7 @@ for ($id = 0; $id < ACCOUNTS; $id++) {
 }
 
 $init = pick('SET @ready = 1', "SET deadlock_timeout = '20ms'", 'PRAGMA synchronous = OFF');
-$pdo = pooled(4, [PDO::ATTR_POOL_INIT_SQL => $init, PDO::ATTR_POOL_TIMEOUT => 0]);
+$pdo = pooled(4, [PDO::ATTR_POOL_INIT_SQL => $init, PDO::ATTR_POOL_TIMEOUT => 0, PDO::ATTR_POOL_STMT_CACHE_SIZE => 2]);
 $leaks = 0;
 $inDoubt = [];
 

@@ -28,4 +28,5 @@ $writer = started(function () use ($db): bool {
 });
 show('close() waits', $db->close(), $writer->await());
 show('closed', outcome($insert->execute(...)), outcome(fn () => $db->exec('SELECT 1')));
-show('never opened', outcome(fn () => (new ReflectionClass(SQLite3::class))->newInstanceWithoutConstructor()->exec('')));
+$blank = (new ReflectionClass(SQLite3::class))->newInstanceWithoutConstructor();
+show('never opened', outcome(fn () => $blank->exec('')));

@@ -34,11 +34,8 @@ ZEND_TLS int reporting_level;
 
 void vt_coroutine_handlers_init(zend_object_handlers *handlers)
 {
-    /* PHP 8.2 shows Fiber's handlers only on an object. */
-    zend_object *sample = zend_ce_fiber->create_object(zend_ce_fiber);
-    fiber_handlers = sample->handlers;
-    vt_release_object(sample);
-    vt_fiber_repair_handlers((zend_object_handlers *)fiber_handlers);
+    vt_fiber_repair_handlers();
+    fiber_handlers = vt_builtin_handlers(zend_ce_fiber);
     *handlers = *fiber_handlers;
 }
 

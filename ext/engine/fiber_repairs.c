@@ -3,10 +3,13 @@
 #include "ext/engine/call_stack.h"
 #include "ext/engine/collector.h"
 #include "ext/engine/fibers.h"
+#include "ext/engine/object.h"
+
+#include <zend_generators.h>
 
 static const zend_module_entry *own_module;
 static zend_object_get_gc_t engine_get_gc;
-static zend_object_dtor_obj_t engine_destroy;
+static zend_object_dtor_obj_t engine_destroy, engine_destroy_generator;
 static int (*next_collect)(void);
 
 /* Before 8.2.24, and in early 8.3 releases, the engine does not show the collector the $this of a built-in method's
@@ -85,17 +88,36 @@ static void destroy(zend_object *object)
 }
 
 /* From 8.4 the collector has the same fault, when it starts in a fiber and so calls destructors in another. The
- * exception may also come from its own first pass. */
+ * exception may also come from its own first pass. Some releases do not even tell the frame that a destructor threw. */
 static int collect(void)
 {
     const zend_op *instruction = current_instruction();
+    bool was_throwing = EG(exception);
     int count = next_collect();
+    if (instruction && EG(exception) && !was_throwing) {
+        zend_rethrow_exception(EG(current_execute_data));
+    }
     restore_instruction(instruction);
     return count;
 }
 
-void vt_fiber_repair_handlers(zend_object_handlers *handlers)
+/* Under an exception, some releases read the running frame's instruction before they run a generator's finally block.
+ * A built-in method's frame has none, and many of the originals' methods that call closures are built-in here. */
+static void destroy_generator(zend_object *object)
 {
+    if (EG(exception) && EG(current_execute_data) && !vt_is_in_php_code()) {
+        EG(current_execute_data)->opline = NULL;
+    }
+    engine_destroy_generator(object);
+}
+
+void vt_fiber_repair_handlers(void)
+{
+    zend_object_handlers *generator_handlers = vt_builtin_handlers(zend_ce_generator);
+    engine_destroy_generator = generator_handlers->dtor_obj;
+    generator_handlers->dtor_obj = destroy_generator;
+
+    zend_object_handlers *handlers = vt_builtin_handlers(zend_ce_fiber);
     engine_destroy = handlers->dtor_obj;
     handlers->dtor_obj = destroy;
     if (!engine_reports_built_in_frames()) {

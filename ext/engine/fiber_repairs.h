@@ -1,4 +1,5 @@
-/* Repairs to faults in how the engine collects and destroys fibers, which abandoned coroutines run into. */
+/* Repairs to faults in how the engine collects and destroys fibers and generators, which abandoned coroutines run into.
+ */
 #ifndef VOLTAIC_ENGINE_FIBER_REPAIRS_H
 #define VOLTAIC_ENGINE_FIBER_REPAIRS_H
 
@@ -6,7 +7,8 @@
 
 void vt_fiber_repairs_startup(void);
 
-/* Changes the engine's own HANDLERS for Fiber, since users' fibers wait in our methods too. */
-void vt_fiber_repair_handlers(zend_object_handlers *handlers);
+/* Changes the engine's own handlers for Generator and Fiber, since users' fibers wait in our methods too. It needs a
+ * request. */
+void vt_fiber_repair_handlers(void);
 
 #endif

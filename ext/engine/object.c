@@ -73,6 +73,14 @@ void vt_objects_after_request(void)
     nesting = 0;
 }
 
+zend_object_handlers *vt_builtin_handlers(zend_class_entry *class)
+{
+    zend_object *sample = class->create_object(class);
+    zend_object_handlers *handlers = (zend_object_handlers *)sample->handlers;
+    vt_release_object(sample);
+    return handlers;
+}
+
 static int compare_by_identity(zval *left, zval *right)
 {
     if (Z_TYPE_P(left) == IS_OBJECT && Z_TYPE_P(right) == IS_OBJECT) {

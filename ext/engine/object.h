@@ -9,6 +9,10 @@
 void vt_class_init(zend_class_entry *class, zend_object_handlers *handlers, zend_object *(*create)(zend_class_entry *),
                    zend_object_free_obj_t free, zend_object_get_gc_t get_gc);
 
+/* The handlers of CLASS's objects, which its extension keeps in writable memory. It needs a request, since PHP 8.2
+ * shows them only on an object. */
+zend_object_handlers *vt_builtin_handlers(zend_class_entry *class);
+
 /* Generated arginfo spells out `iterable` and `self`. These make reflection show them as PHP code would. */
 void vt_abbreviate_types(zend_function *function);
 zend_class_entry *vt_abbreviate_method_types(zend_class_entry *class);

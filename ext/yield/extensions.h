@@ -13,7 +13,4 @@ void *vt_module_symbol(const zend_module_entry *module, const char *name);
 /* A built-in class by its name in lower case, or NULL. */
 zend_class_entry *vt_builtin_class(const char *name);
 
-/* The handlers of CLASS's objects, which its extension keeps in writable memory. It needs a request. */
-zend_object_handlers *vt_builtin_handlers(zend_class_entry *class);
-
 #endif

@@ -12,8 +12,12 @@ final class Process
     private const MEMORY_REPORT = '/^==\d+==(?!WARNING: ASan)|Sanitizer:|: runtime error: |memory leaks? detected'
         . '|Freeing 0x|zend_mm_heap corrupted|Assertion .* failed/m';
 
+    /** One thread's list of leaks, on a debug build. */
+    private const LEAK_LIST = '/^\[.*]  Script: (?s:.*?)^=== Total \d+ memory leaks? detected ===\n/m';
+
     /** @var resource|null */
     private $handle;
+    private readonly bool $threadsShareOpcache;
     private readonly int $owner;
     private array $status = ['running' => true];
 
@@ -29,6 +33,7 @@ final class Process
         string $stdin = '',
     ) {
         $this->owner = getmypid();
+        $this->threadsShareOpcache = PHP_ZTS && preg_grep('/opcache\.enable_cli="?1|php-fpm/', $command);
         // Children hit memory_limit and fatal errors. Without its own allocator, PHP needs the tracking one for both.
         $env += getenv('USE_ZEND_ALLOC') === '0' ? ['USE_TRACKED_ALLOC' => '1'] : [];
         $this->handle = proc_open(
@@ -49,9 +54,16 @@ final class Process
         return file_get_contents("{$this->directory->path}/stdout");
     }
 
+    /** Without the leak that opcache has when two threads link one class at once: it drops the loser's tables. */
     public function stderr(): string
     {
-        return file_get_contents("{$this->directory->path}/stderr");
+        return preg_replace_callback(
+            self::LEAK_LIST,
+            fn (array $list) => $this->threadsShareOpcache && str_contains($list[0], '/zend_inheritance.c(')
+                ? ''
+                : $list[0],
+            file_get_contents("{$this->directory->path}/stderr"),
+        );
     }
 
     /** Polls until the condition holds; fails if the child ends first. */

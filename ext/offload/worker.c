@@ -289,6 +289,9 @@ void vt_worker_run(vt_task_queue *pool, vt_worker *worker)
     }
     zend_end_try();
     exit_if_forked();
+    if (!worker->exit_reason[0] && (PG(connection_status) & PHP_CONNECTION_ABORTED)) { /* PHP bails out silently. */
+        strlcpy(worker->exit_reason, "standard output could not be written to", sizeof(worker->exit_reason));
+    }
     state.main = NULL;
     vt_raw_watch_abandon(&state.pause);
     vt_task_cancellation_close();

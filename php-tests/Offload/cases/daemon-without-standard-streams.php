@@ -4,7 +4,16 @@
 // what they print goes to that log, whether the workers started before or after.
 
 if (isset($argv[1])) {
-    $argv[1] === 'before' && oxphp_async_await(oxphp_async(static fn () => 1));
+    if ($argv[1] === 'before') {
+        // Both workers run a task: a thread that is still starting could take a descriptor's number as it comes free.
+        $running = new OxPHP\Shared\Counter();
+        $meet = static function () use ($running): void {
+            for ($running->add(); $running->get() < 2;) {
+                usleep(1000);
+            }
+        };
+        oxphp_async_await_all([oxphp_async($meet), oxphp_async($meet)]);
+    }
     fclose(STDIN);
     fclose(STDOUT);
     fclose(STDERR);

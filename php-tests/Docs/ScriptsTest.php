@@ -25,7 +25,11 @@ final class ScriptsTest extends TestCase
                 ?: self::markTestSkipped('Set VOLTAIC_HTTP_AUTOLOAD to an autoloader that has amphp/http-server');
         }
         $project = new TemporaryDirectory();
-        $project->write('vendor/autoload.php', '<?php return require ' . var_export($autoloader, true) . ';');
+        $project->write('vendor/autoload.php', sprintf(
+            '<?php $loader = require %s; $loader->addPsr4("Voltaic\\\\Http\\\\", %s); return $loader;',
+            var_export($autoloader, true),
+            var_export(Manual::ROOT . '/php/Http', true),
+        ));
 
         $output = self::outputOf($project->write('snippet.php', $code));
 

@@ -1,5 +1,4 @@
-/* Repairs to faults in how the engine collects and destroys fibers and generators, which abandoned coroutines run into.
- */
+/* Repairs to faults in how the engine collects and destroys fibers and generators, which coroutines run into. */
 #ifndef VOLTAIC_ENGINE_FIBER_REPAIRS_H
 #define VOLTAIC_ENGINE_FIBER_REPAIRS_H
 

@@ -4,7 +4,7 @@
 #include "ext/pool/breaker.h"
 #include "loop/clock.h"
 
-/* Behind this many others, a wait is timed by the coarse clock. That costs a fifth as much, and its errors of a few
+/* Behind this many others, a wait is timed by the coarse clock. That is cheaper to read, and its errors of a few
  * milliseconds go either way. */
 #define LONG_QUEUE 100
 
